@@ -92,6 +92,7 @@ function renamesIn(repository: Repository, commits: ReadonlySet<string>): Map<st
       "--name-status",
     ],
     `${[...commits].join("\n")}\n`,
+    "slow",
   );
   const fields = listed?.split("\0") ?? [];
   for (let at = 0, commit = ""; at < fields.length; at++) {

@@ -11,7 +11,8 @@ const commits = [
 
 async function opened() {
   const { root } = scratch(commits);
-  const { host, runAll } = await backgroundGit(root);
+  const { host, whileListing, runAll } = backgroundGit(root);
+  await whileListing([]);
   return { repository: host.repository(root), runAll };
 }
 

@@ -1,3 +1,4 @@
+import { filesMatching, folderRuns } from "../../host/file-list.ts";
 import { memoize } from "../../host/lazy.ts";
 import { basename, dirname, join, relative } from "../../host/paths.ts";
 import type { InstructionPlace } from "../../knowledge/agents/agent.ts";
@@ -46,19 +47,18 @@ const NOT_THIS_PROJECT =
 /** Whether a folder (relative to the root) holds templates, fixtures or others' code, whose instructions are not this project's. */
 export const isSampleFolder = (folder: string): boolean => NOT_THIS_PROJECT.test(folder);
 
-// These two scans are cached by the list of files, which the language server keeps between runs.
+// Remembered by the list of files, which the language server keeps between runs.
 const basesAmong = memoize((files: readonly string[]) =>
   memoize((name: string): string[] => {
     const inner = `/${name}/`;
-    const nested = files.filter((file) => file.includes(inner)).map((file) => file.slice(0, file.indexOf(inner)));
+    const folders = folderRuns(files).filter(({ folder }) => folder.includes(name));
+    const nested = folders.map(({ folder }) => folder.slice(0, Math.max(0, `${folder}/`.indexOf(inner))));
     return [...new Set(["", ...nested])].filter((base) => !isSampleFolder(base));
   }),
 );
 
 /** The files at which some agent looks for instructions. */
-export const instructionsAmong = memoize((files: readonly string[]): string[] =>
-  files.filter((file) => ANY_PLACE.test(file)),
-);
+export const instructionsAmong = (files: readonly string[]): readonly string[] => filesMatching(files, ANY_PLACE);
 
 /** The project's folders with this name, such as `.claude`, the root's first. */
 export const foldersNamed = (project: Project, name: string): string[] =>

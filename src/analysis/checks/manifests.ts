@@ -1,3 +1,4 @@
+import { filesMatching } from "../../host/file-list.ts";
 import { readDecoded } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { dirname, isInside, join } from "../../host/paths.ts";
@@ -20,7 +21,7 @@ export interface Manifest {
 export const textOf = ({ host, root }: Project, file: string): string => readDecoded(host, join(root, file)) ?? "";
 
 const byName = memoize((files: readonly string[]) =>
-  memoize((name: RegExp) => files.filter((file) => name.test(file) && !isSampleFolder(file))),
+  memoize((name: RegExp) => filesMatching(files, name).filter((file) => !isSampleFolder(file))),
 );
 
 /** The project's own files that match, templates and fixtures aside. `name` is a constant, since it is remembered. */

@@ -1,9 +1,12 @@
 import { isShallow } from "../../host/git-facts.ts";
 import { AnswerPending } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
-import { isInside } from "../../host/paths.ts";
+import { isInside, join } from "../../host/paths.ts";
 import { messageOf } from "../../host/user-error.ts";
+import { TEAM_FILE_NAMES } from "../../knowledge/agents/all.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
+import { readMarkdown } from "../../syntax/markdown/markdown.ts";
+import { sentencesOf } from "../../syntax/markdown/sentences.ts";
 import { unreadAgents } from "./agents/unread-agents.ts";
 import { checks as allChecks } from "./all.ts";
 import type { Check, Claim, Finding, Severity } from "./check.ts";
@@ -12,6 +15,7 @@ import { ignoresOf } from "./ignores.ts";
 import { policyOf } from "./policy/project-policy.ts";
 import type { Project } from "./project.ts";
 import { staleChecks } from "./stale/index.ts";
+import { directivesOf } from "./standing-files.ts";
 
 export interface CheckFailure {
   readonly code: string;
@@ -74,6 +78,19 @@ const outcomesIn = memoize((project: Project) =>
     }
   }),
 );
+
+/** Work that the checks will need, and that an app can do before git has listed the files. */
+export function stepsWithoutFileList({ host, root }: Project): (() => unknown)[] {
+  const pages = TEAM_FILE_NAMES.flatMap((name) => {
+    const path = host.realPath(join(root, name));
+    const markdown = path && readMarkdown(host, path);
+    return markdown ? { path, markdown } : [];
+  });
+  return [
+    ...pages.flatMap(({ markdown }) => [() => markdown.links, () => sentencesOf(markdown)]),
+    ...pages.map((page) => () => directivesOf(page)),
+  ];
+}
 
 /** The work of `runChecks`, one check at a time, for an app to do ahead. Those that keep git busy come first. */
 export const stepsOfChecks = (project: Project): (() => unknown)[] =>

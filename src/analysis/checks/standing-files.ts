@@ -1,6 +1,7 @@
 import { memoize } from "../../host/lazy.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
-import { directivesIn } from "../../knowledge/policy/prohibitions.ts";
+import { type Directive, directivesIn } from "../../knowledge/policy/prohibitions.ts";
+import type { Markdown } from "../../syntax/markdown/markdown.ts";
 import { type InstructionFile, instructionFiles, takesImports } from "./instruction-files.ts";
 import type { Project } from "./project.ts";
 
@@ -16,7 +17,10 @@ export const startingSets = memoize((project: Project): readonly (readonly Instr
     .map((agent) => standingFiles(project).filter(({ path }) => startPaths(project)(agent).has(path))),
 );
 
-export const directivesOf = memoize(({ markdown, path }: InstructionFile) => directivesIn(markdown, path));
+const directivesAt = memoize((markdown: Markdown) => memoize((path: string) => directivesIn(markdown, path)));
+
+export const directivesOf = ({ markdown, path }: Pick<InstructionFile, "markdown" | "path">): readonly Directive[] =>
+  directivesAt(markdown)(path);
 
 /** The instruction files that take `@path` imports, and what they import. */
 export const importingFiles = memoize((project: Project) => instructionFiles(project).filter(takesImports));

@@ -1,9 +1,10 @@
+import { setFlagsFromString } from "node:v8";
 import { writtenRules } from "../../analysis/adopt/written-rules.ts";
 import type { Finding } from "../../analysis/checks/check.ts";
 import { openProject, type Project } from "../../analysis/checks/project.ts";
-import { runChecks, stepsOfChecks } from "../../analysis/checks/run.ts";
+import { runChecks, stepsOfChecks, stepsWithoutFileList } from "../../analysis/checks/run.ts";
 import { type Host, readText } from "../../host/host.ts";
-import { type BackgroundGit, backgroundGit } from "../../host/machine/background-git.ts";
+import { backgroundGit } from "../../host/machine/background-git.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { dirname, resolve } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
@@ -52,16 +53,24 @@ async function againstBaseline(report: Report, name: string, { updateBaseline }:
   return withoutBaseline(report, parseBaseline(name, text));
 }
 
+/**
+ * V8 compiles a regular expression to bytecode, and at its second use again to machine code. The checks use a thousand,
+ * nearly all more than once. Node's own modules load more slowly after a flag has changed, so git is started first.
+ */
+const compileExpressionsOnce = (): void => setFlagsFromString("--regexp-tier-up-ticks=0");
+
 /** Repairs if asked to, then checks what is there. */
-export async function checkFolder(directory: string, options: CheckOptions, ahead?: BackgroundGit): Promise<Report> {
+export async function checkFolder(directory: string, options: CheckOptions): Promise<Report> {
   const { machine, managedDir, baseline } = options;
   const agent = options.agent === undefined ? undefined : agentNamed(options.agent);
   const folder = existingFolder(diskHost(), directory);
   const open = (world: Host): Project =>
     openProject(world, folder, { agent, machine, managedDir: managedDir && resolve(managedDir) });
   const repairs = options.fix ? await repair(open, options) : {};
-  const { host, runAll } = ahead ?? (await backgroundGit(folder));
+  const { host, whileListing, runAll } = backgroundGit(folder);
+  compileExpressionsOnce();
   const project = open(host);
+  await whileListing(stepsWithoutFileList(project));
   await runAll([...stepsOfChecks(project), () => writtenRules(project)]);
   const report = { ...reportOf(directory, project, runChecks(project)), ...repairs };
   for (const { code, message } of report.failures) {

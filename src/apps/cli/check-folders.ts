@@ -1,6 +1,5 @@
 import process from "node:process";
 import { checks } from "../../analysis/checks/all.ts";
-import type { BackgroundGit } from "../../host/machine/background-git.ts";
 import { currentFolder } from "../../host/machine/fs.ts";
 import { messageOf, UserError } from "../../host/user-error.ts";
 import { agentNamed } from "../../knowledge/agents/all.ts";
@@ -60,15 +59,10 @@ function rejectMisuse(directories: readonly string[], { agent, fix, dryRun, base
   if (baseline !== undefined && directories.length > 1) throw new UserError("A baseline is for one folder.");
 }
 
-/** `ahead` has started on the one folder that is named. */
-export async function checkFolders(
-  directories: readonly string[],
-  options: Options,
-  ahead?: BackgroundGit,
-): Promise<void> {
+export async function checkFolders(directories: readonly string[], options: Options): Promise<void> {
   rejectMisuse(directories, options);
   const outcomes: (Report | FailedFolder)[] = [];
-  if (directories.length <= 1) outcomes.push(await checkFolder(directories[0] ?? ".", options, ahead));
+  if (directories.length <= 1) outcomes.push(await checkFolder(directories[0] ?? ".", options));
   else for (const directory of directories) outcomes.push(await checkOneOfMany(directory, options));
   process.exitCode = Math.max(...outcomes.map(exitStatus));
   printOutcomes(outcomes, options);

@@ -16,4 +16,6 @@ function load(unit: number): unknown {
   return values[unit];
 }
 
+// By then all is written, and tearing down the heap would only take time.
+process.once("beforeExit", () => process.exit());
 (load(MAIN_UNIT) as () => void)();

@@ -3,18 +3,21 @@
 
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { AnswerPending, type Host } from "../host.ts";
+import { ifPossible } from "../if-possible.ts";
 import { diskHost, LIST_FILES } from "./disk.ts";
 import { type GitResult, runGitInBackground } from "./git-process.ts";
 
 export interface BackgroundGit {
   /** Outside `runAll` it is an ordinary disk host. */
   readonly host: Host;
+  /** Git starts by listing the files. This takes `steps` in order until it has, and leaves the rest undone. */
+  whileListing(steps: readonly (() => unknown)[]): Promise<void>;
   /** Starts `tasks` in order, and goes on to the next while one waits for git. Each must remember its own result. */
   runAll(tasks: readonly (() => unknown)[]): Promise<void>;
 }
 
-/** Resolves once git has listed the files of the repository that holds `path`. */
-export async function backgroundGit(path: string): Promise<BackgroundGit> {
+/** For the repository that holds `path`. */
+export function backgroundGit(path: string): BackgroundGit {
   const started = new Map<string, Promise<unknown>>();
   const results = new Map<string, GitResult>();
   const keyOf = (root: string, args: readonly string[], input: string): string => JSON.stringify([root, args, input]);
@@ -62,6 +65,17 @@ export async function backgroundGit(path: string): Promise<BackgroundGit> {
   }
 
   const repository = host.repository(host.realPath(path) ?? path);
-  if (repository) await start(repository.root, LIST_FILES, "");
-  return { host, runAll };
+  const listed = repository && start(repository.root, LIST_FILES, "");
+
+  async function whileListing(steps: readonly (() => unknown)[]): Promise<void> {
+    for (const step of steps) {
+      await nextTurn();
+      if (results.size > 0) break;
+      // A step that fails does so again in the task that needs it, and is reported there.
+      ifPossible(step);
+    }
+    await listed;
+  }
+
+  return { host, whileListing, runAll };
 }

@@ -1,4 +1,5 @@
 import process from "node:process";
+import { listedFiles } from "../file-list.ts";
 import { type EntryKind, type FileContent, type Host, MAX_FILE_BYTES, type Repository, readText } from "../host.ts";
 import { ifPossible } from "../if-possible.ts";
 import { onKnownDrives } from "../known-drives.ts";
@@ -64,11 +65,10 @@ function repositoryAt(host: Host, root: string, { answerAhead, ...options }: Dis
     }
     return answers.get(question);
   };
-  const files = lazy(() =>
-    git(LIST_FILES)
-      ?.split("\0")
-      .filter((file) => file !== "" && !file.endsWith("/")),
-  );
+  const files = lazy(() => {
+    const listing = git(LIST_FILES);
+    return listing === undefined ? undefined : listedFiles(listing);
+  });
   return {
     root,
     gitDir,

@@ -1,3 +1,4 @@
+import { filesMatching } from "../../host/file-list.ts";
 import { absolutePath } from "../../host/home.ts";
 import { type Host, isFolder, readText } from "../../host/host.ts";
 import { basename, dirname, join, resolve } from "../../host/paths.ts";
@@ -14,15 +15,14 @@ const USUAL_RECORD_FOLDERS = [
   "adr",
   "decisions",
 ];
+const PAGE = /\.md$/;
 const VENDORED_OR_FIXTURE = /(^|\/)(node_modules|vendor|third[-_]party|_*(fixtures|testdata|templates)_*)\//;
 
 function recordFolders(host: Host, root: string): string[] {
   const repository = host.repository(root);
   const files = (repository?.root === root && repository.files()) || [];
-  const found = files
-    .filter(
-      (file) => file.endsWith(".md") && !VENDORED_OR_FIXTURE.test(file) && recordNumber(basename(file)) !== undefined,
-    )
+  const found = filesMatching(files, PAGE)
+    .filter((file) => !VENDORED_OR_FIXTURE.test(file) && recordNumber(basename(file)) !== undefined)
     .map((file) => dirname(file))
     .filter((folder) => folder.split("/").some(isRecordFolder));
   const configured = readText(host, join(root, ".adr-dir"))?.trim();

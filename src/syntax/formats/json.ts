@@ -1,4 +1,5 @@
 import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { ifPossible } from "../../host/if-possible.ts";
 import { lazy } from "../../host/lazy.ts";
 import type { KeyPath } from "./place.ts";
 import { lineFinder } from "./place.ts";
@@ -87,8 +88,7 @@ function child(node: Node | undefined, step: string | number): Node | undefined 
   return node.children?.findLast((property) => property.children?.[0]?.value === step)?.children?.[1];
 }
 
-/** `comments` and `trailingCommas` are for clients that accept them. */
-export function parseJson(text: string, { comments = false, trailingCommas = false } = {}): JsonDocument {
+function withPositions(text: string, { comments = false, trailingCommas = false }): JsonDocument {
   // Replacing the byte order mark with a space keeps every offset.
   const source = text.replace(/^\uFEFF/, " ");
   const lines = lazy(() => lineFinder(source));
@@ -116,4 +116,14 @@ export function parseJson(text: string, { comments = false, trailingCommas = fal
     isTrailingComma: problem.isTrailingComma,
   };
   return { text, value: toValue(root), error, nodeAt, lineOf };
+}
+
+/** `comments` and `trailingCommas` are for clients that accept them. */
+export function parseJson(text: string, options: { comments?: boolean; trailingCommas?: boolean } = {}): JsonDocument {
+  // Most files are valid, and nobody asks for a position in them. The built-in parser is many times faster.
+  const mayBeTooDeep = text.split(/[[{]/, MAX_DEPTH + 1).length > MAX_DEPTH;
+  const value = mayBeTooDeep ? undefined : ifPossible((): unknown => JSON.parse(text));
+  const full = lazy(() => withPositions(text, options));
+  if (value === undefined) return full();
+  return { text, value, nodeAt: (path) => full().nodeAt(path), lineOf: (path) => full().lineOf(path) };
 }

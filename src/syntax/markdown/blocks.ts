@@ -82,6 +82,12 @@ export function parseBlocks(text: string, bodyStart: number, lineAt: (offset: nu
 
   /** Inside lists and quotes the parser drops prefixes and widens tabs; the pieces between them are as written. */
   function seek(raw: string): Span {
+    const whole = raw.trim();
+    const first = whole === "" ? -1 : text.indexOf(whole.charAt(0), cursor);
+    if (first !== -1 && text.startsWith(whole, first)) {
+      cursor = first + whole.length;
+      return { start: first, end: cursor, line: lineAt(first) };
+    }
     let start: number | undefined;
     for (const untrimmed of raw.split(/\n|\t| {4,}/)) {
       const piece = untrimmed.trim();
@@ -94,8 +100,8 @@ export function parseBlocks(text: string, bodyStart: number, lineAt: (offset: nu
   }
 
   function visit(tokens: readonly Token[], quoted: boolean, item?: ListItem): void {
-    const add = (kind: Block["kind"], span: Span, more?: Partial<Block>): Block => {
-      const block = { kind, ...span, text: text.slice(span.start, span.end), heading, item, quoted, ...more };
+    const add = (kind: Block["kind"], { start, end, line }: Span, more?: Partial<Block>): Block => {
+      const block = { kind, start, end, line, text: text.slice(start, end), heading, item, quoted, ...more };
       blocks.push(block);
       (item?.blocks as Block[] | undefined)?.push(block);
       return block;
@@ -132,7 +138,8 @@ export function parseBlocks(text: string, bodyStart: number, lineAt: (offset: nu
         const items: ListItem[] = [];
         const list = { ordered: token.ordered, items, parent: item, intro: blocks.at(-1) };
         for (const written of token.items) {
-          const next: Writable<ListItem> = { ...seek(/\S+/.exec(written.raw)?.[0] ?? ""), list, blocks: [] };
+          const { start, end, line } = seek(/\S+/.exec(written.raw)?.[0] ?? "");
+          const next: Writable<ListItem> = { start, end, line, list, blocks: [] };
           items.push(next);
           visit(written.tokens, quoted, next);
           next.end = cursor;

@@ -1,3 +1,4 @@
+import { filesMatching } from "../../../host/file-list.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { dirname, join, relative } from "../../../host/paths.ts";
 import { TEAM_FILE_NAMES } from "../../../knowledge/agents/all.ts";
@@ -75,11 +76,9 @@ export const filesInUse = memoize((project: Project): readonly InstructionFile[]
   ),
 );
 
-const skillPagesAmong = memoize((files: readonly string[]) =>
-  files.filter(
-    (file) => file.endsWith(".md") && file.includes("skills/") && !isSampleFolder(file.replace(/skills\/[^/]+/, "")),
-  ),
-);
+const SKILL_PAGE = /skills\/.*\.md$/s;
+const skillPagesAmong = (files: readonly string[]): string[] =>
+  filesMatching(files, SKILL_PAGE).filter((file) => !isSampleFolder(file.replace(/skills\/[^/]+/, "")));
 
 /** The other pages in a skill's folder, which the agent opens when the skill sends it there. */
 export const supportingPages = memoize((project: Project): { skill: InstructionFile; page: InstructionFile }[] => {

@@ -1,3 +1,4 @@
+import { folderRuns } from "../../../host/file-list.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { join } from "../../../host/paths.ts";
 import type { Project } from "../project.ts";
@@ -41,13 +42,10 @@ const indexOf = memoize((files: readonly string[]) => {
   function add(path: string, key: number): void {
     if (!byKey.get(key)?.push(path)) byKey.set(key, [path]);
   }
-  let last = "";
-  for (const file of files) {
-    const slash = file.lastIndexOf("/");
-    add(file, keyOf(file, slash + 1));
-    if (slash === last.length && file.startsWith(last)) continue;
-    last = parentOf(file);
-    for (let folder = last; !folders.has(folder); folder = parentOf(folder)) {
+  for (const run of folderRuns(files)) {
+    const nameStart = run.folder === "" ? 0 : run.folder.length + 1;
+    for (const file of run.files) add(file, keyOf(file, nameStart));
+    for (let folder = run.folder; !folders.has(folder); folder = parentOf(folder)) {
       folders.add(folder);
       add(folder, keyOf(folder));
     }

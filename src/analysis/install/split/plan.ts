@@ -1,7 +1,6 @@
 import { type FileEdit, TEMPORARY_ENDING } from "../../../host/file-edit.ts";
 import { type Host, isFolder, readText } from "../../../host/host.ts";
 import { basename, dirname, join, relative } from "../../../host/paths.ts";
-import { memoizeRecent } from "../../../host/recent.ts";
 import { commandFile, LIVE_IN_A_SKILL, ruleFile, skillFile } from "../../../knowledge/agents/claude/templates.ts";
 import { type NoteEdit, planNote } from "../../../knowledge/notes/compose.ts";
 import type { Store } from "../../../knowledge/notes/note.ts";
@@ -59,10 +58,6 @@ type Move = Pick<Part, "kind" | "patterns" | "why"> & {
 /** A smaller section is not worth a file of its own. */
 const MIN_TOKENS = 25;
 
-const MAX_REMEMBERED_CHARACTERS = 1_000_000;
-/** The language server plans again after each edit, which leaves all sections but one as they were. */
-const tokensOf = memoizeRecent(tokensIn, MAX_REMEMBERED_CHARACTERS);
-
 const numbersOf = ({ from, to }: Section): number[] => Array.from({ length: to - from }, (_, index) => from + index);
 
 function moves(sections: readonly Section[], lines: readonly string[], pins: Pins, layout: Layout): Move[] {
@@ -70,7 +65,7 @@ function moves(sections: readonly Section[], lines: readonly string[], pins: Pin
     const numbers = numbersOf(section);
     const textOf = (chosen: readonly number[]): string => chosen.map((number) => lines[number - 1]).join("");
     const staying = numbers.filter((number) => pins.mustFollow.has(number) || pins.fixed.has(number));
-    const [all, kept] = [tokensOf(textOf(numbers)), tokensOf(textOf(staying))];
+    const [all, kept] = [tokensIn(textOf(numbers)), tokensIn(textOf(staying))];
     // What stays needs its own heading above it, so a section with subsections moves whole or piece by piece.
     const isDivisible = staying.length === 0 || section.children.length === 0;
     if (all - kept >= MIN_TOKENS && kept < all / 2 && staying[0] !== section.from && isDivisible) {
@@ -139,7 +134,7 @@ function notesFor({ host, markdown, path, store }: Source, isFree: (line: number
     const ending = /\r?\n$/.exec(remaining[through - 1] ?? "")?.[0] ?? "";
     remaining.fill("", lineAt(start), through);
     remaining[lineAt(start) - 1] = `${before}${/\S$/.test(before) ? " " : ""}${link}${ending}`;
-    const [why, tokens] = ["it explains a rule, which stays with a link", tokensOf(text.slice(start, end))];
+    const [why, tokens] = ["it explains a rule, which stays with a link", tokensIn(text.slice(start, end))];
     return { edit, part: { kind: "note", title, path: edit.path, from, through, why, kept: 0, tokens } as const };
   });
 }
@@ -188,7 +183,7 @@ export function planSplit(source: Source): Split {
       patterns,
       why,
       kept: staying.length,
-      tokens: tokensOf(body),
+      tokens: tokensIn(body),
     };
   });
   const isFree = (line: number): boolean =>
@@ -200,7 +195,7 @@ export function planSplit(source: Source): Split {
   const staying = sections
     .map(({ heading, from, to }) => ({
       title: plainText(heading.text),
-      tokens: tokensOf(remaining.slice(from - 1, to - 1).join("")),
+      tokens: tokensIn(remaining.slice(from - 1, to - 1).join("")),
     }))
     .filter(({ tokens }) => tokens > 0)
     .sort((a, b) => b.tokens - a.tokens);

@@ -1,7 +1,7 @@
-import { directivesIn } from "../../../knowledge/policy/prohibitions.ts";
 import type { Block, ListItem } from "../../../syntax/markdown/blocks.ts";
 import { importsIn } from "../../../syntax/markdown/imports.ts";
 import type { Markdown } from "../../../syntax/markdown/markdown.ts";
+import { directivesOf } from "../../checks/standing-files.ts";
 
 /** A heading and all that stands under it. Lines count from 1, and `to` is the line after the last. */
 export interface Section {
@@ -72,7 +72,9 @@ export function pinsOf(markdown: Markdown, file: string): Pins {
     return lineAt(end + (codeEnds.has(end) ? (closingFence?.[0].length ?? 0) : 0));
   }
 
-  const orders = directivesIn(markdown, file).filter(({ kind, emphatic }) => emphatic || kind === "prohibition");
+  const orders = directivesOf({ markdown, path: file }).filter(
+    ({ kind, emphatic }) => emphatic || kind === "prohibition",
+  );
   const shouted = blocks.filter(
     ({ kind, text }) => kind !== "code" && /\b(?:IMPORTANTE?|CRITICAL|MANDATORY|OBLIGATORIO)\b/.test(text),
   );

@@ -1,3 +1,4 @@
+import { folderRuns } from "../../../host/file-list.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { ancestors, basename, dirname } from "../../../host/paths.ts";
 import { EXTENSION_FOLDERS } from "../../../knowledge/agents/all.ts";
@@ -22,12 +23,9 @@ const isNearTheTop = (folder: string): boolean => /^[^/]*(?:\/[^/]*)?$/.test(fol
 /** Remembered by the list, which the language server keeps from one edit to the next. */
 export const layoutOf = memoize((files: readonly string[]): Layout => {
   const folders = new Map<string, number>();
-  // Git lists the files of a folder together, so they are counted in runs.
-  for (let start = 0, end = 0; start < files.length; start = end) {
-    const parent = dirname(files[start] ?? "");
-    while (end < files.length && dirname(files[end] ?? "") === parent) end++;
-    for (let folder = parent; folder !== "."; folder = dirname(folder))
-      folders.set(folder, (folders.get(folder) ?? 0) + end - start);
+  for (const run of folderRuns(files)) {
+    for (let folder = run.folder || "."; folder !== "."; folder = dirname(folder))
+      folders.set(folder, (folders.get(folder) ?? 0) + run.files.length);
   }
   const topFolders = [...folders.keys()].filter(isNearTheTop).map((path) => ({ path, word: wordFor(path) }));
   return { files, folders, topFolders };

@@ -1,19 +1,12 @@
-import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
-import { backgroundGit } from "../../../host/machine/background-git.ts";
 import { print } from "../../report/terminal.ts";
 import type { Options } from "../check-folders.ts";
 
 const FORMATS: readonly Options["format"][] = ["text", "json", "sarif", "github", "gitlab"];
 
 async function run(directories: readonly string[], options: Options): Promise<void> {
-  // Git lists the files while the checks load: the two take about as long.
-  const isOneReading = directories.length <= 1 && !options.fix && options.explain === undefined;
-  const ahead = isOneReading ? backgroundGit(directories[0] ?? ".") : undefined;
-  // Else V8 compiles each of the checks' many regular expressions twice: first to bytecode, then to machine code.
-  setFlagsFromString("--regexp-tier-up-ticks=0");
   const { checkFolders, explanation } = await import("../check-folders.ts");
-  if (options.explain === undefined) await checkFolders(directories, options, await ahead);
+  if (options.explain === undefined) await checkFolders(directories, options);
   else print(explanation(options.explain));
 }
 

@@ -1,4 +1,5 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "@noble/hashes/sha2";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils";
 import { type Counts, countsOf, standings } from "../../../analysis/adopt/standing.ts";
 import type { Backing, Finding, Severity } from "../../../analysis/checks/check.ts";
 import { backingsIn } from "../../../analysis/checks/enforcement/backing.ts";
@@ -59,10 +60,8 @@ function fingerprinter(project: Project): (finding: Finding) => string {
     const text = at.line > 1 ? (lines(at.file)[at.line - 1] ?? "").trim().replace(/,$/, "") : "";
     const key = [code, project.show(at.file), text].join("\0");
     seen.set(key, (seen.get(key) ?? 0) + 1);
-    return createHash("sha256")
-      .update(`${key}\0${seen.get(key)}`)
-      .digest("hex")
-      .slice(0, 32);
+    // Loading `node:crypto` takes longer than hashing a report's findings without it.
+    return bytesToHex(sha256(utf8ToBytes(`${key}\0${seen.get(key)}`))).slice(0, 32);
   };
 }
 
