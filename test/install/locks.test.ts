@@ -41,6 +41,30 @@ test.each([
   });
 });
 
+const NUKE = "Never run `make nuke`.";
+const KIND = "Be kind.\n";
+test.each([
+  ["a copy in each file", { "CLAUDE.md": NUKE, "AGENTS.md": `# Rules\n**${NUKE}**` }, { claude: 1, codex: 1 }],
+  ["a longer sentence", { "CLAUDE.md": NUKE, "AGENTS.md": "Never run `make nuke` twice." }, { claude: 1, codex: 1 }],
+  ["the file of an agent without locks", { "GEMINI.md": NUKE }, { claude: 1, codex: 1 }],
+  ["a file that only one agent reads", { "CLAUDE.md": NUKE }, { gemini: 1, cursor: 1 }],
+  ["an imported shared file", { "CLAUDE.md": `${NUKE}\n\n@AGENTS.md\n`, "AGENTS.md": KIND }, { claude: 1, gemini: 1 }],
+  ["a rule of Cursor's", { ".cursor/rules/a.mdc": `---\nalwaysApply: true\n---\n${NUKE}` }, { claude: 1, cursor: 1 }],
+  ["an agent that reads every file", { "CLAUDE.md": NUKE }, { claude: 1, copilot: 1 }],
+  ["no file for Codex alone", { "CLAUDE.md": NUKE }, { codex: 1, copilot: 2 }],
+  ["a sentence for one folder", { "api/CLAUDE.md": NUKE }, { claude: 0, codex: 0 }],
+])("with %s, an adopted sentence is told as seldom as can be, and a stock one once", (_, files, copies) => {
+  const adopted = `[[rule]]\nid = "nuke"\nsay = "${NUKE}"\nfrom = "${Object.keys(files)[0]}"\n`;
+  const repo = scratch({ ...files, "cerrojo.toml": policyOf(`${RULES}\n${adopted}`, Object.keys(copies)) });
+  sync(repo);
+  for (const [name, count] of Object.entries(copies)) {
+    const told = loadedAtStart(repo.host(), repo.root, agentNamed(name)).map(({ text }) => text);
+    const copiesOf = (sentence) => told.join("\n").split(sentence).length - 1;
+    expect([name, copiesOf(NUKE), copiesOf("Never force-push.")]).toEqual([name, count, 1]);
+  }
+  expect(writesOf(planned(repo))).toEqual([]);
+});
+
 const LINKED = { link: "notes/agents/main.md" };
 test.each([
   ["CLAUDE.md", { "CLAUDE.md": LINKED }, ["claude"], "@../../AGENTS.md"],

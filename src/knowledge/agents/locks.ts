@@ -81,6 +81,7 @@ export interface InstructionRequest {
   readonly pathFrom: (file: string) => string;
   /** `shared` holds only the rules, so importing it shows this agent nothing that the team kept from it. */
   readonly holdsOnlyRules: boolean;
+  /** A block with this text gets the sentences that the agent would lack otherwise. If there are none, it is left out. */
   readonly text: string;
   /** The project's instruction files that the agent does load at the start. */
   readonly loaded: readonly string[];

@@ -5,16 +5,21 @@ import { type Host, type Repository, readText } from "../../../host/host.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { dirname, join, relative } from "../../../host/paths.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
+import { agents as allAgents } from "../../../knowledge/agents/all.ts";
 import type { ContextFile } from "../../../knowledge/agents/context.ts";
 import type { InstructionRequest, Placement } from "../../../knowledge/agents/locks.ts";
 import { slug, withUniqueIds } from "../../../knowledge/policy/draft.ts";
 import type { Policy, Rule } from "../../../knowledge/policy/policy.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
+import { placeOfSentence } from "../../adopt/drafts.ts";
 import { withEdits } from "../edits.ts";
 import { sameJson } from "../files/json.ts";
 import { appended } from "../files/marked.ts";
-import type { Notice } from "../plan.ts";
-import { RULES_HEADING, ruleItem, ruleList, sharedText } from "./rule-sentences.ts";
+import { editsOf, type Notice } from "../plan.ts";
+import { reconcile } from "../reconcile.ts";
+import { projectSite } from "../site.ts";
+import { RULES_HEADING, ruleItem, ruleList, sharedRules } from "./rule-sentences.ts";
+import { shareOut } from "./sharing-out.ts";
 
 export const SHARED_INSTRUCTIONS = "AGENTS.md";
 
@@ -32,12 +37,17 @@ export function personalPlacements(
   });
 }
 
-function scopedPlacements({ rules }: Policy, agents: readonly Agent[]): Placement[] {
-  if (!agents.every((agent) => agent.locks.scopedRule)) return [];
+function scopedPlacements(
+  rules: readonly Rule[],
+  agents: readonly Agent[],
+  lacks: (agent: Agent, rule: Rule) => boolean,
+): Placement[] {
+  const shared = sharedRules(rules, agents);
   const named = withUniqueIds(rules.map((rule) => ({ id: `cerrojo-${slug(rule.id)}`, rule })));
   return named.flatMap(({ id, rule }) => {
     const text = `<!-- Written by cerrojo sync: edit cerrojo.toml. -->\n\n${ruleItem(rule, { showScope: false })}\n`;
-    return rule.scope.length > 0 ? agents.flatMap((agent) => agent.locks.scopedRule?.(id, rule.scope, text) ?? []) : [];
+    const untold = shared.includes(rule) ? [] : agents.filter((agent) => lacks(agent, rule));
+    return untold.flatMap((agent) => agent.locks.scopedRule?.(id, rule.scope, text) ?? []);
   });
 }
 
@@ -65,8 +75,8 @@ const startFiles = memoize((host: Host) =>
 export const loadedAtStart = (host: Host, root: string, agent: Agent): readonly ContextFile[] =>
   startFiles(host)(root)(agent);
 
-const realNames = (host: Host, root: string, files: readonly ContextFile[]): string[] =>
-  files.map(({ path }) => relative(root, host.realPath(path) ?? path));
+const namesLoaded = (host: Host, root: string, agent: Agent): string[] =>
+  loadedAtStart(host, root, agent).map(({ path }) => relative(root, host.realPath(path) ?? path));
 
 const realTargetOf = (host: Host, root: string, file: string): string =>
   destinationOf(host, join(root, file)) ?? join(root, file);
@@ -99,72 +109,115 @@ function ownPlacements(
 }
 
 /** No import path works for agents that reach one file from different folders, so such a file gets the text itself. */
-function withoutRivalImports(host: Host, root: string, placements: readonly Placement[], text: string): Placement[] {
+function withoutRivalImports(host: Host, root: string, placements: readonly Placement[]): Placement[] {
   return groupsOf(placements, ({ file }) => realTargetOf(host, root, file)).flatMap((group): readonly Placement[] => {
     const [{ file }] = group;
-    const folders = new Set([realTargetOf(host, root, file), ...group.map((one) => join(root, one.file))].map(dirname));
-    return group.length > 1 && folders.size > 1 ? [{ kind: "block", file, text }] : group;
+    const paths = new Set(group.map((one) => join(root, one.file)));
+    const folders = new Set([realTargetOf(host, root, file), ...paths].map(dirname));
+    return paths.size > 1 && folders.size > 1 ? [{ kind: "block", file, text: BLANK }] : group;
   });
 }
 
+/** Whether one of the team's own files holds the sentence from which a rule was adopted, or a copy of it. */
+function isStatedIn(host: Host, { root, file }: Policy, rule: Rule, path: string): boolean {
+  if (rule.from === undefined) return false;
+  // A reworded sentence still counts, and `check` reports it. That of an inherited rule stands in another repository.
+  const isSource = rule.at.file === file && host.realPath(join(root, rule.from)) === (host.realPath(path) ?? path);
+  return isSource || placeOfSentence(host, root, { ...rule, from: path }) !== undefined;
+}
+
+const knows = (host: Host, policy: Policy, rule: Rule, loaded: readonly ContextFile[]): boolean =>
+  loaded.some(({ path }) => isStatedIn(host, policy, rule, path));
+
 /**
- * The policy without the rules whose sentence all agents in `audience` load from the team's own files. A sentence that no
- * agent loads at the start, such as one in a subfolder, is left out too: it loads when the agent works there.
+ * Without the rules from a skill or a subfolder's file, which no agent loads at the start. Away from its place, such a
+ * sentence would seem to hold everywhere. An agent that never loads it learns the rule from a refusal.
  */
-function notYetStated(host: Host, policy: Policy, agents: readonly Agent[], audience = agents): Policy {
-  const isStated = ({ from, at }: Rule): boolean => {
-    // The sentence of an inherited rule stands in another repository.
-    const file = from === undefined || at.file !== policy.file ? undefined : host.realPath(join(policy.root, from));
-    const loads = (agent: Agent): boolean =>
-      loadedAtStart(host, policy.root, agent).some(({ path }) => host.realPath(path) === file);
-    return file !== undefined && (audience.every(loads) || !agents.some(loads));
-  };
-  return { ...policy, rules: policy.rules.filter((rule) => !isStated(rule)) };
+function rulesToTell(host: Host, policy: Policy, agents: readonly Agent[]): Rule[] {
+  const isOccasional = (rule: Rule): boolean =>
+    rule.from !== undefined &&
+    isStatedIn(host, policy, rule, join(policy.root, rule.from)) &&
+    ![...agents, ...allAgents].some((agent) => knows(host, policy, rule, loadedAtStart(host, policy.root, agent)));
+  return policy.rules.filter((rule) => !isOccasional(rule));
+}
+
+/** Stands for a block's text until we know which rules go there. */
+const BLANK = RULES_HEADING;
+const isBlank = (placement: Placement): boolean => placement.kind === "block" && placement.text === BLANK;
+
+/** The file for every agent's rules, and the project once that file has text. */
+function sharedFile(host: Host, root: string, agents: readonly Agent[]): { shared: string; world: Host } {
+  const path = join(root, SHARED_INSTRUCTIONS);
+  if (host.stat(path)?.size) return { shared: SHARED_INSTRUCTIONS, world: host };
+  const world = withEdits(host, [{ kind: "write", path, text: BLANK }]);
+  // Where an agent falls back on another file, a new AGENTS.md would displace it. That file is then the shared one.
+  const [displaced] = agents.flatMap((agent) =>
+    namesLoaded(host, root, agent).filter((file) => !namesLoaded(world, root, agent).includes(file)),
+  );
+  return displaced ? { shared: displaced, world: host } : { shared: SHARED_INSTRUCTIONS, world };
+}
+
+/** Fills the blank blocks among `places`, by trying out which agent would load which. The first is the shared file's. */
+function filled(host: Host, policy: Policy, rules: readonly Rule[], agents: readonly Agent[], places: Placement[]) {
+  const { root } = policy;
+  const targetOf = ({ file }: Placement): string => realTargetOf(host, root, file);
+  const blanks = groupsOf(places.filter(isBlank), targetOf).map(([first]) => first);
+  const imports = places.filter((one) => !isBlank(one));
+  const markOf = (file: string): string => `The block of ${file} ends here.`;
+  const marked = blanks.map(({ file }): Placement => ({ kind: "block", file, text: markOf(file) }));
+  const tried = withEdits(host, editsOf(reconcile(host, projectSite(host, root), [...imports, ...marked])));
+  const readers = agents.map((agent) => {
+    const loaded = loadedAtStart(tried, root, agent);
+    return {
+      knows: memoize((rule: Rule) => knows(host, policy, rule, loaded)),
+      loads: memoize((file: string) => loaded.filter(({ text }) => text.includes(markOf(file))).length),
+    };
+  });
+  const filesOpenTo = (rule: Rule): string[] =>
+    blanks.filter((one) => !isStatedIn(host, policy, rule, targetOf(one))).map(({ file }) => file);
+  const { rulesIn, repeats } = shareOut(rules, filesOpenTo, readers);
+  const blocks = [...rulesIn].map(
+    ([file, some]): Placement => ({ kind: "block", file, text: ruleList(RULES_HEADING, some) }),
+  );
+  const shared = blanks[0]?.file ?? SHARED_INSTRUCTIONS;
+  const hasShared = rulesIn.has(shared) || host.stat(join(root, shared)) !== undefined;
+  return { repeats, placements: [...(hasShared ? imports : []), ...blocks] };
 }
 
 /** The rules as sentences, where each agent will load them. `host` shows the project without our earlier placements, and `now` with them. */
-export function instructionPlacements(host: Host, now: Host, whole: Policy, agents: readonly Agent[]): Placement[] {
-  const policy = notYetStated(host, whole, agents);
+export function instructionPlacements(host: Host, now: Host, policy: Policy, agents: readonly Agent[]): Placement[] {
   const { root } = policy;
-  const textFor = (audience: readonly Agent[]) => sharedText(notYetStated(host, whole, agents, audience), agents);
-  const text = textFor(agents);
-  if (text === undefined) return scopedPlacements(policy, agents);
-  const exists = host.stat(join(root, SHARED_INSTRUCTIONS)) !== undefined;
-  const isEmpty = (host.stat(join(root, SHARED_INSTRUCTIONS))?.size ?? 0) === 0;
-  const withShared = isEmpty ? withEdits(host, [{ kind: "write", path: join(root, SHARED_INSTRUCTIONS), text }]) : host;
-  const loads = (world: Host, agent: Agent): string[] => realNames(world, root, loadedAtStart(world, root, agent));
-  // Where an agent falls back on another file, a new AGENTS.md would displace it. That file is then the shared one.
-  const displaced = isEmpty
-    ? agents.flatMap((agent) => loads(host, agent).filter((file) => !loads(withShared, agent).includes(file)))
-    : [];
-  const [shared, world] = displaced[0] ? [displaced[0], host] : [SHARED_INSTRUCTIONS, withShared];
+  const all = rulesToTell(host, policy, agents);
+  const lacks = (agent: Agent, rule: Rule): boolean => !knows(host, policy, rule, loadedAtStart(host, root, agent));
+  const scoped = scopedPlacements(all, agents, lacks);
+  const rules = sharedRules(all, agents).filter((rule) => agents.some((agent) => lacks(agent, rule)));
+  if (rules.length === 0) return scoped;
+  const { shared, world } = sharedFile(host, root, agents);
   const real = relative(root, world.realPath(join(root, shared)) ?? shared);
-  const isNew = !exists && !displaced[0];
-  const ways = agents.map((agent) => {
-    if (loads(world, agent).includes(real)) return { agent, placements: [], readsShared: true };
-    const loaded = loadedAtStart(world, root, agent).filter(({ kind }) => kind === "instructions");
-    const names = loaded.map(({ path }) => relative(root, path));
-    const own = textFor([agent]);
+  const isNew = host.stat(join(root, shared)) === undefined;
+
+  function placesOf(agent: Agent, importsNew: boolean): readonly Placement[] {
+    const files = loadedAtStart(world, root, agent).filter(({ kind }) => kind === "instructions");
+    const request = { shared, text: BLANK, loaded: files.map(({ path }) => relative(root, path)) };
+    const own = ownPlacements(world, root, agent, { ...request, holdsOnlyRules: false });
+    if (namesLoaded(world, root, agent).includes(real)) return own.filter(isBlank);
     // An import that an earlier run wrote stays, or the agent would lose what people have added to the file since.
-    const holdsOnlyRules = isNew ? own === text : loads(now, agent).includes(real);
-    if (own === undefined && !holdsOnlyRules) return { agent, placements: [], readsShared: false };
-    const placements = ownPlacements(world, root, agent, { shared, holdsOnlyRules, text: own ?? text, loaded: names });
-    return { agent, placements, readsShared: !placements.some((one) => one.kind === "block" && one.text === own) };
-  });
-  const readers = ways.filter(({ readsShared }) => readsShared).map(({ agent }) => agent);
-  // An agent that is about to import the shared file will find the team's own sentences there too.
-  const elsewhere = { ...whole, rules: whole.rules.filter(({ from, at }) => from !== real || at.file !== whole.file) };
-  const common = sharedText(notYetStated(host, elsewhere, agents, readers.length > 0 ? readers : agents), agents);
-  return [
-    ...(common === undefined ? [] : [{ kind: "block", file: shared, text: common } as const]),
-    ...withoutRivalImports(
+    const holdsOnlyRules = isNew ? importsNew : namesLoaded(now, root, agent).includes(real);
+    if (!holdsOnlyRules) return rules.some((rule) => lacks(agent, rule)) ? own : [];
+    return [...ownPlacements(world, root, agent, { ...request, holdsOnlyRules }), ...own.filter(isBlank)];
+  }
+  function plan(importsNew: boolean) {
+    const own = withoutRivalImports(
       host,
       root,
-      ways.flatMap(({ placements }) => placements),
-      text,
-    ),
-    ...scopedPlacements(policy, agents),
-  ];
+      agents.flatMap((agent) => placesOf(agent, importsNew)),
+    );
+    return filled(host, policy, rules, agents, [{ kind: "block", file: shared, text: BLANK }, ...own]);
+  }
+  // A new shared file is imported, unless an agent would then load more sentences twice.
+  const importing = plan(true);
+  const apart = isNew && importing.repeats > 0 ? plan(false) : importing;
+  return [...(apart.repeats < importing.repeats ? apart : importing).placements, ...scoped];
 }
 
 /** Whether the rules that `sync` wrote reach the agent at the start of a session. */
@@ -173,8 +226,9 @@ export const loadsRules = (host: Host, root: string, agent: Agent): boolean =>
 
 /** `host` shows the project after the edits. */
 export function instructionNotices(host: Host, policy: Policy, agents: readonly Agent[]): Notice[] {
+  const rules = sharedRules(rulesToTell(host, policy, agents), agents);
   return agents
-    .filter((agent) => sharedText(notYetStated(host, policy, agents, [agent]), agents) !== undefined)
+    .filter((agent) => !rules.every((rule) => knows(host, policy, rule, loadedAtStart(host, policy.root, agent))))
     .filter((agent) => !loadsRules(host, policy.root, agent))
     .map((agent) => ({
       level: "note",

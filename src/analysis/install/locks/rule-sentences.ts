@@ -1,5 +1,5 @@
 import type { Agent } from "../../../knowledge/agents/agent.ts";
-import type { Policy, Rule } from "../../../knowledge/policy/policy.ts";
+import type { Rule } from "../../../knowledge/policy/policy.ts";
 
 export const RULES_HEADING = "## Enforced rules";
 const PREFACE = "If cerrojo refuses a call, follow its advice or ask. Do not look for another way to the same effect.";
@@ -40,9 +40,8 @@ export function ruleItem(rule: Rule, { showScope = true } = {}): string {
 export const ruleList = (heading: string, rules: readonly Rule[]): string =>
   [heading, "", PREFACE, "", ...rules.map((rule) => ruleItem(rule))].join("\n");
 
-/** The block for the file that all agents load. Scoped rules are left out if every agent has rule files for them. */
-export function sharedText({ rules }: Policy, agents: readonly Agent[]): string | undefined {
+/** The rules that agents get at the start. Scoped rules are left out if every agent has rule files for them. */
+export function sharedRules(rules: readonly Rule[], agents: readonly Agent[]): Rule[] {
   const allScope = agents.every((agent) => agent.locks.scopedRule);
-  const shared = rules.filter((rule) => rule.scope.length === 0 || !allScope);
-  return shared.length > 0 ? ruleList(RULES_HEADING, shared) : undefined;
+  return rules.filter((rule) => rule.scope.length === 0 || !allScope);
 }

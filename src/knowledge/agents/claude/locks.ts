@@ -55,9 +55,8 @@ function sandbox({ rules }: Policy): Placement[] {
 export const claudeLocks: Locks = {
   instructions({ pathFrom, holdsOnlyRules, text, loaded }) {
     const file = loaded.find((name) => name === "CLAUDE.md" || name === ".claude/CLAUDE.md");
-    if (file === undefined) return [];
     // A rule file, since an import would also bring in whatever else the shared file holds.
-    if (!holdsOnlyRules) return [{ kind: "block", file: ".claude/rules/cerrojo.md", text }];
+    if (!holdsOnlyRules || file === undefined) return [{ kind: "block", file: ".claude/rules/cerrojo.md", text }];
     return [{ kind: "block", file, text: `@${pathFrom(file)}` }];
   },
   pointer: { file: "CLAUDE.md", text: "@AGENTS.md\n" },

@@ -14,9 +14,9 @@ const register = registering(
 export const geminiLocks: Locks = {
   instructions({ pathFrom, holdsOnlyRules, text, loaded: [first] }) {
     // An import works from a subfolder too, which the `context.fileName` setting does not.
-    const imports = holdsOnlyRules || first === undefined;
     const file = first ?? "GEMINI.md";
-    return [{ kind: "block", file, text: imports ? `@${pathFrom(file).replace(/^(?!\.\.\/)/, "./")}` : text }];
+    const imports = holdsOnlyRules || first === undefined ? [`@${pathFrom(file).replace(/^(?!\.\.\/)/, "./")}`] : [];
+    return [...imports, text].map((body) => ({ kind: "block", file, text: body }));
   },
   hooks: {
     // Without the braces, the client pastes in a path that is already quoted.
