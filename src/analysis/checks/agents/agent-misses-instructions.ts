@@ -32,6 +32,8 @@ function claimFor(project: Project, agent: Agent, team: readonly string[]): Clai
   if (override) {
     // An override that git ignores is one person's choice.
     if (!project.files().includes(show(override.file))) return undefined;
+    // The file that it does read sends it to the other one.
+    if (loaded.some(({ text }) => text.includes(name))) return undefined;
     const message = `${agent.title} never reads ${name}: it reads ${show(override.file)} in its place.`;
     return { at: override, message, fix: `merge the two, or have git ignore ${show(override.file)}.` };
   }
@@ -44,6 +46,7 @@ function claimFor(project: Project, agent: Agent, team: readonly string[]): Clai
   }
   const [pointer] = loaded;
   if (pointer?.text.includes(name)) {
+    if (!pointer.text.includes("@") && pointer.text.trim() !== name) return undefined;
     const message = `${agent.title} does not follow this import, so it starts without the text of ${name}.`;
     return { at: startOf(pointer.path), message, fix };
   }
@@ -54,7 +57,9 @@ function claimFor(project: Project, agent: Agent, team: readonly string[]): Clai
     return { at: startOf(path), message, fix: "run `cerrojo init --share-instructions`." };
   }
   const message = `${agent.title} is set up here, but it starts with no instructions: it never reads ${name}.`;
-  return { at: startOf(path), message, fix };
+  // Toolkits write commands for every agent, so only settings show that the team works with this one.
+  const hasSettings = agent.configFiles?.(project.session).some(({ scope }) => scope === "project");
+  return { at: startOf(path), message, fix, severity: hasSettings ? undefined : "info" };
 }
 
 export const agentMissesInstructions = defineCheck({
@@ -72,6 +77,7 @@ export const agentMissesInstructions = defineCheck({
   fires: {
     "Gemini CLI and AGENTS.md": { "AGENTS.md": "Use pnpm.", ".gemini/settings.json": "{}" },
     "Codex and CLAUDE.md": { "CLAUDE.md": "Use pnpm.", ".codex/config.toml": "" },
+    "only commands, as info": { "AGENTS.md": "Use pnpm.", ".gemini/commands/a.toml": 'prompt = "A"' },
     "an import for Codex": { "CLAUDE.md": "Use pnpm.", "AGENTS.md": "@CLAUDE.md\n", ".codex/config.toml": "" },
     "a committed override": { "AGENTS.md": "Use pnpm.", "AGENTS.override.md": "Use npm." },
     "Aider without read": { "AGENTS.md": "Use pnpm.", ".aider.conf.yml": "auto-commits: false" },
@@ -90,6 +96,7 @@ export const agentMissesInstructions = defineCheck({
     },
     linked: { "CLAUDE.md": "Use pnpm.", "AGENTS.md": { link: "CLAUDE.md" }, ".codex/config.toml": "" },
     "mentioned in prose": { "AGENTS.md": "Use pnpm.", "GEMINI.md": "Read AGENTS.md first." },
+    "mentioned in a heading": { "AGENTS.md": "Use pnpm.", "GEMINI.md": "# Read AGENTS.md" },
     "a personal override": { "AGENTS.md": "Use pnpm.", "AGENTS.override.md": "B", ".gitignore": "*.override.md" },
     "Aider with read": { "AGENTS.md": "Use pnpm.", ".aider.conf.yml": "read: AGENTS.md" },
   },

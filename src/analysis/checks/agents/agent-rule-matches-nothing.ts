@@ -54,6 +54,7 @@ export const agentRuleMatchesNothing = defineCheck({
               ...where,
               severity: rule.patterns.every(namesKindOfFile) ? "info" : undefined,
               message: `No file matches ${all}, so ${agent.title} never applies this rule automatically.`,
+              cause: "no file",
               fix: "point it at the files that it is about, or remove it.",
             };
       }

@@ -36,8 +36,8 @@ function claimFor(project: Project, agent: Agent, { path, reason, why, cause }: 
     message: `${agent.title} does not load ${show(path)}: ${inClause(why)}`,
     fix: reason === "misplaced" ? "move it there." : "rename it.",
     cause: `${agent.name} ${reason}`,
-    // Cursor's documentation has said both that it loads RULE.md and that it does not.
-    severity: basename(path) === "RULE.md" ? "info" : undefined,
+    // Cursor's documentation has said both that it loads these two and that it does not.
+    severity: ["RULE.md", "index.mdc"].includes(basename(path)) ? "info" : undefined,
   };
 }
 

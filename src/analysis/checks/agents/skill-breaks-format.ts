@@ -14,6 +14,7 @@ import { listed } from "../../../syntax/formats/wording.ts";
 import { readMarkdown } from "../../../syntax/markdown/markdown.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import { skillWith } from "../examples.ts";
+import { instructionFiles } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
 import { quoted } from "../wording.ts";
 import { faultsThatCount, ownerOf, type Reading, readings } from "./definition-faults.ts";
@@ -34,7 +35,8 @@ function nameBreach({ fields: { name }, lineOf }: Header, folder: string): Breac
     return { ...at, why, fix, isMinor: isDeliberate };
   }
   const why = `its name \`${name}\` is not its folder's, so clients list it under different names`;
-  return name === folder ? undefined : { ...at, why, fix, isMinor: true };
+  // A prefix or a suffix is a habit of naming. Any other name is left from a copy or a move.
+  return name === folder ? undefined : { ...at, why, fix, isMinor: name.includes(folder) || folder.includes(name) };
 }
 
 /** In YAML a space and a `#` start a comment, so the end of such a description is lost. */
@@ -54,15 +56,18 @@ function breachIn(project: Project, { file, foundAs, text }: Reading): Breach | 
     ownerOf(project, foundAs)?.extensions && (lenient?.problem || basename(dirname(dirname(foundAs))) !== "skills");
   if (isLeftToOwner) return undefined;
   const { fields } = header;
-  // The folder's own client loads a page that has only a title, and describes the skill by that.
-  const isPlainPage = withoutMark(text).startsWith("# ") && !/^description:/m.test(text);
-  const isDescribed = isPlainPage || !!fields.description;
-  const invalid = header.fault && { ...header.fault, isMinor: !!ownerOf(project, foundAs) && isDescribed };
+  const isShared = !ownerOf(project, foundAs);
+  // The folder's own client loads a page with no frontmatter. That is enough for a skill that people call by name.
+  const isCalled = (): boolean =>
+    /\$ARGUMENTS|SKILL\.md/.test(text) ||
+    instructionFiles(project).some(({ markdown }) => markdown.body.includes(`\`/${basename(dirname(foundAs))}`));
+  const isDescribed = header.fault?.kind === "header" ? isCalled() : !!fields.description;
+  const invalid = header.fault && { ...header.fault, isMinor: !isShared && isDescribed };
   const undescribed = header.fault ? undefined : lacking(header, "description");
   const isForModel = String(fields["disable-model-invocation"]) !== "true" && !fields.when_to_use;
   const tooLong = (key: "name" | "description"): Breach | undefined => {
     const fault = overLimit(header, key);
-    return fault && { ...fault, isMinor: String(fields[key]).length <= CUT_BY_LENIENT_CLIENTS };
+    return fault && { ...fault, isMinor: !isShared && String(fields[key]).length <= CUT_BY_LENIENT_CLIENTS };
   };
   const breaches: (Breach | undefined)[] = [
     invalid,
@@ -85,7 +90,9 @@ function claimFor(project: Project, sameFile: readonly Reading[]): Claim | [] {
   const titles = [...new Set(refusing.map(({ title }) => title))];
   const isFelt =
     ["length", "header"].includes(breach.kind) && refusing.some((agent) => project.agentsInUse().includes(agent));
-  const outcome = titles.length > 0 ? ` ${listed(titles)} ${titles.length > 1 ? "skip" : "skips"} it.` : "";
+  const skips = titles.length > 0 ? ` ${listed(titles)} ${titles.length > 1 ? "skip" : "skips"} it.` : "";
+  const isUndescribed = !isFelt && ["header", "missing"].includes(breach.kind);
+  const outcome = isUndescribed ? " The model is not told when to use it." : skips;
   return {
     at: { file: reading.file, line: breach.line },
     severity: breach.isMinor && !isFelt ? "info" : undefined,
@@ -116,9 +123,11 @@ export const skillBreaksFormat = defineCheck({
       ".agents/skills/a/SKILL.md": "---\nname: a\ndescription: Use when: asked\n---\n",
     },
     "a colon that Claude Code mends, as info": skillWith("description: Use when: deploying"),
-    "another name than the folder's, as info": skillWith("name: ship\ndescription: Deploys."),
+    "another name than the folder's": skillWith("name: ship\ndescription: Deploys."),
+    "the folder's name and more, as info": skillWith("name: shop-deploy\ndescription: Deploys."),
     "a name with a prefix, as info": skillWith("name: team:deploy\ndescription: Deploys."),
-    "no frontmatter, which no client in use minds, as info": { ".claude/skills/a/SKILL.md": "# Deploy the shop\n" },
+    "no frontmatter": { ".claude/skills/a/SKILL.md": "# Deploy the shop\n" },
+    "no frontmatter in a skill that is called by name, as info": { ".claude/skills/a/SKILL.md": "Deploy $ARGUMENTS." },
     "no frontmatter, beside Copilot's files": {
       ".claude/skills/a/SKILL.md": "# Deploy the shop\n",
       ".github/copilot-instructions.md": "Use pnpm.",

@@ -1,3 +1,4 @@
+import { relative } from "../../../host/paths.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import type { Rule } from "../../../knowledge/policy/policy.ts";
 import { type Attempt, isStopped } from "../../prove/attempt.ts";
@@ -9,7 +10,7 @@ import { policyOf } from "../policy/project-policy.ts";
 import type { Project } from "../project.ts";
 import { attemptOf, everydayAttempts, isInUse, runsUnasked } from "./attempts.ts";
 import { isCostly, isTask } from "./ban.ts";
-import { deniedBy, proseBans } from "./bans.ts";
+import { deniedBy, ownLocksOf, proseBans } from "./bans.ts";
 import { actionWords, approvalWords, initCommand } from "./wording.ts";
 
 /** One missing lock is enough for a finding, so only this many rules are tried. */
@@ -38,6 +39,14 @@ function* escapesOf(project: Project, agent: Agent, rule: Rule, holders: readonl
   }
 }
 
+/** Instructions alone may be there for a review bot. Hooks or permissions show that the team means to limit this agent. */
+const hasLocksOfItsOwn = (project: Project, agent: Agent): boolean =>
+  (ownLocksOf(agent)?.denyBans(project).length ?? 0) > 0 ||
+  (agent.configFiles?.(project.session) ?? []).some(
+    ({ path, value }) =>
+      agent.ownPaths.test(relative(project.root, path)) && (value.hooks ?? value.permission ?? value.permissions),
+  );
+
 function claimFor(project: Project, agent: Agent): Claim | undefined {
   const policy = policyOf(project)?.policy;
   const isLeftOut = !!policy?.agents.length && !policy.agents.includes(agent.name);
@@ -61,7 +70,7 @@ function claimFor(project: Project, agent: Agent): Claim | undefined {
 
   return {
     at: found.held.at,
-    severity: found.isSerious ? "warning" : "info",
+    severity: found.isSerious && (isLeftOut || hasLocksOfItsOwn(project, agent)) ? "warning" : "info",
     message: `${lock} applies only to ${holder.title}. ${agent.title} is also set up here, and can ${actionWords(free)} ${approvalWords(free)}.`,
     fix: isLeftOut
       ? `add "${agent.name}" to \`agents\` in cerrojo.toml, and run \`cerrojo sync\`.`
@@ -74,7 +83,7 @@ function claimFor(project: Project, agent: Agent): Claim | undefined {
 export const lockBindsOneAgent = defineCheck({
   code: "lock-binds-one-agent",
   severity: "warning",
-  what: "A lock stops one of the project's agents, and another can do the same thing. It is a warning when the action is hard to undo, and that agent does not even ask.",
+  what: "A lock stops one of the project's agents, and another can do the same thing. It is a warning when the action is hard to undo, and that agent has locks of its own but does not even ask.",
   why: "Each agent reads only its own permissions, so a deny rule in .claude/settings.json means nothing to Codex, Gemini CLI or Copilot.",
   fix: "Have `cerrojo init` write each lock for every agent.",
   find(project) {
@@ -84,7 +93,12 @@ export const lockBindsOneAgent = defineCheck({
     return agents.flatMap((agent) => (agent.protocol && claimFor(project, agent)) ?? []);
   },
   fires: {
-    "Codex and a Read rule": { ...denying("Read(.env)"), ".gitignore": ".env\n", ".codex/config.toml": "" },
+    "Codex with a hook of its own": {
+      ...denying("Read(.env)"),
+      ".gitignore": ".env\n",
+      ".codex/hooks.json": '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}',
+    },
+    "Codex and a Read rule, as info": { ...denying("Read(.env)"), ".gitignore": ".env\n", ".codex/config.toml": "" },
     "Claude Code and a rule of Codex's": {
       ...withSettings({ permissions: { allow: ["Bash(npm *)"] } }),
       ".codex/rules/team.rules": 'prefix_rule(pattern=["npm", "publish"], decision="forbidden")',

@@ -13,7 +13,7 @@ import { quoted } from "../wording.ts";
 import { type Importer, importers } from "./written-imports.ts";
 
 /** In tokens. `long` is about the 200 lines of Claude Code's guidance, and `huge` about where the client itself warns. */
-const SIZE = { long: 2500, huge: 10_000, worthMoving: 1000 };
+const SIZE = { long: 2500, huge: 10_000, worthMoving: 1000, beyondDoubt: 15_000 };
 const MAX_SPLIT_CHARACTERS = 256 * 1024;
 
 /** What `cerrojo split` would do with the file. */
@@ -38,7 +38,7 @@ function inEverySession(project: Project, file: InstructionFile, tokens: number)
     at,
     message: `${sends}; agents follow long files less reliably.`,
     fix,
-    severity: tokens < SIZE.huge ? "info" : undefined,
+    severity: tokens < SIZE.beyondDoubt ? "info" : undefined,
   };
 }
 
@@ -75,7 +75,7 @@ const withSectionOnApi = (count: number): ExampleFiles => ({
 export const fileTooLong = defineCheck({
   code: "file-too-long",
   severity: "warning",
-  what: "An instruction file sends the model more than 2,500 tokens. It is a warning for a file that loads in every session, if `cerrojo split` can move 5,000 of them or it has 10,000; and for a file that is cut short.",
+  what: "An instruction file sends the model more than 2,500 tokens. It is a warning for a file that loads in every session, if `cerrojo split` can move 5,000 of them, or 1,000 of 10,000, or if it has 15,000; and for a file that is cut short.",
   why: "Long files cost context, and agents follow them less reliably. A file that loads on demand is cut at 150,000 characters, or at 40,000 with a smaller model.",
   fix: "Move what few tasks need into path-scoped rules and skills, and delete what the code already says.",
   find: (project) =>
@@ -84,7 +84,7 @@ export const fileTooLong = defineCheck({
     "a short section that can move, as info": withSectionOnApi(100),
     "a section that can move": withSectionOnApi(350),
     "nothing to move, as info": { "CLAUDE.md": lines(200) },
-    "few lines, but huge": { "CLAUDE.md": `# Shop\n\n## Style\n\n${lines(30, `${"word ".repeat(400)}\n\n`)}` },
+    "few lines, but huge": { "CLAUDE.md": `# Shop\n\n## Style\n\n${lines(45, `${"word ".repeat(400)}\n\n`)}` },
     "cut on demand": { "api/CLAUDE.md": lines(80, `${"word ".repeat(400)}\n\n`) },
   },
   quiet: {

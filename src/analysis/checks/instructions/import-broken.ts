@@ -52,8 +52,8 @@ function misses(project: Project, agent: Importer, found: WrittenImport, [meant,
   return {
     at: { file: file.path, line },
     severity: isHarmless ? "info" : isOnlyInOlder ? "warning" : undefined,
-    cause: because,
-    change: because,
+    cause: glued ? "punctuation" : "path",
+    change: "correct the import",
     message: `\`@${written}\` does not load ${project.show(meant)}${isOnlyInOlder ? ` in ${agent.title} ${older.version} and older` : ""}, because ${because}.`,
     fix: `write \`@${text}\`.`,
     repairs: isHarmless ? undefined : [{ file: file.path, edits: [{ start, end, text }] }],
@@ -98,7 +98,7 @@ export const importBroken = defineCheck({
       yield {
         at: { file: file.path, line },
         message: `\`@${written}\` loads nothing: there is no ${show(bare(found))}.`,
-        cause: host.stat(dirname(bare(found))) ? bare(found) : dirname(bare(found)),
+        cause: dirname(bare(found)),
         fix: moved ? `write \`@${moved}\`, if that is the file.` : "correct the path, or remove the import.",
       };
     }

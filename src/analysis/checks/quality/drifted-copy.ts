@@ -12,6 +12,9 @@ const AGENT_NAMES =
   /\.?\b(?:claude(?: code|\.ai\/code)?|codex(?:\.ai\/code)?|gemini(?: cli)?|(?:github )?copilot|cursor|agents?)\b/gi;
 const [MIN_SHARED_LINES, MIN_SHARE] = [10, 0.7];
 
+/** A copy with fewer shared lines than this for each line of its own was extended on purpose. */
+const SHARED_PER_EXTRA = 3;
+
 const isInstructionFile = (name: string): boolean =>
   name === "AGENTS.md" || agents.some(({ ownPaths }) => ownPaths.test(name));
 const isAboutItself = (line: string): boolean =>
@@ -60,7 +63,7 @@ function drift(project: Project, a: InstructionFile, b: InstructionFile): Claim[
       at: { file: ahead.path, line: first.line },
       message: `${name} and ${other} are copies that have drifted apart: they share ${shared} lines, with ${extra.length} more in ${name} and ${lacking.length} more in ${other}. The first difference: ${quoted(first.text)}`,
       fix: "keep the text in AGENTS.md, and have the other file import it or link to it.",
-      severity: a.base === project.root && bothEdited ? undefined : "info",
+      severity: a.base === project.root && bothEdited && shared >= SHARED_PER_EXTRA * extra.length ? undefined : "info",
     },
   ];
 }
@@ -77,7 +80,7 @@ const rules = (...more: string[]): string =>
 export const driftedCopy = defineCheck({
   code: "drifted-copy",
   severity: "warning",
-  what: "Two instruction files for different agents, in one folder, are mostly the same text, but one has lines that the other lacks. Copies often differ on purpose, so it is a warning only at the root, where both were edited.",
+  what: "Two instruction files for different agents, in one folder, are mostly the same text, but one has lines that the other lacks. Copies often differ on purpose, so it is a warning only at the root, where both were edited and little differs.",
   why: "Somebody changed one copy and not the other, so the agents follow different rules.",
   fix: "Keep one text in `AGENTS.md`. `CLAUDE.md` can be the single line `@AGENTS.md`.",
   find(project) {

@@ -2,7 +2,7 @@ import { type Claim, defineCheck } from "../../../../analysis/checks/check.ts";
 import { instructionPaths } from "../../../../analysis/checks/instruction-files.ts";
 import type { Project } from "../../../../analysis/checks/project.ts";
 import { readText } from "../../../../host/host.ts";
-import { basename, dirname } from "../../../../host/paths.ts";
+import { basename, dirname, relative } from "../../../../host/paths.ts";
 import { startOf } from "../../../../syntax/formats/place.ts";
 import { grouped } from "../../../../syntax/formats/wording.ts";
 import { codexCap } from "../context.ts";
@@ -57,7 +57,9 @@ export const codexCapExceeded = defineCheck({
     const total = paths.reduce((sum, { path }) => sum + sizeOf(path), 0);
     if (total <= codexCap(project.session)) return [];
     const folders = new Set(paths.filter(({ path, base }) => dirname(path) === base).map(({ base }) => base));
-    return [...folders].flatMap((folder) => claimFor(project, folder) ?? []);
+    // Nobody starts Codex in a hidden folder, such as that of a skill.
+    const isStartedIn = (folder: string): boolean => !/(?:^|\/)\./.test(relative(project.root, folder));
+    return [...folders].filter(isStartedIn).flatMap((folder) => claimFor(project, folder) ?? []);
   },
   fires: {
     "one long file": { "AGENTS.md": long(40_000) },
@@ -67,6 +69,7 @@ export const codexCapExceeded = defineCheck({
   quiet: {
     "the cap raised": { "AGENTS.md": long(40_000), ".codex/config.toml": "project_doc_max_bytes = 65536" },
     "files side by side": { "api/AGENTS.md": long(20_000), "web/AGENTS.md": long(20_000) },
+    "a skill's own page": { ".opencode/skill/react/AGENTS.md": long(40_000) },
     "only blank lines are lost": { "AGENTS.md": long(32_000) + "\n".repeat(2000) },
   },
 });

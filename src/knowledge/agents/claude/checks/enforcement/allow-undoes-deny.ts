@@ -69,7 +69,8 @@ export const allowUndoesDeny = defineCheck({
         left.delete(allow.text);
         yield {
           at: allow.at,
-          severity: matters(ban) ? "warning" : "info",
+          // Few teams would give up an interpreter to keep a file from being read.
+          severity: matters(ban) && ban.pattern.effect !== "read" ? "warning" : "info",
           message: `Allowing ${allow.text} bypasses the deny rule ${source.text}: Claude Code can ${actionWords(witness)} without asking.`,
           fix: `allow only the commands that you need, or run ${initCommand(project)}, whose guard reads such code.`,
           cause,
@@ -84,7 +85,9 @@ export const allowUndoesDeny = defineCheck({
     "a command inside an interpreter": withSettings({
       permissions: { allow: ["Bash(node *)"], deny: ["Bash(git push *)"] },
     }),
-    "a file inside an interpreter": withSettings({ permissions: { allow: ["Bash(python3:*)"], deny: ["Read(.env)"] } }),
+    "a file inside an interpreter, as info": withSettings({
+      permissions: { allow: ["Bash(python3:*)"], deny: ["Read(.env)"] },
+    }),
   },
   quiet: {
     "nothing is denied": withSettings({ permissions: { allow: ["Bash"] } }),

@@ -22,6 +22,8 @@ export interface Gap {
 /** Whether the rule's author would call it the same command, and not another one with a similar effect. */
 function isSameCommand({ pattern, source }: DenyBan, one: Try): boolean {
   if (usesGitDashC(one)) return false;
+  // A team that denies `rm -rf` often leaves `rm -r` open on purpose.
+  if (/^rm -\w*f/.test(source.pattern ?? "") && !/ -\w*f| --force/.test(one.text)) return false;
   if (pattern.effect === "discard-work") return !!source.pattern?.startsWith(one.text.split(" ", 2).join(" "));
   if (pattern.effect === "read") return isCostly(pattern);
   return pattern.effect !== "delete";

@@ -17,13 +17,20 @@ const IGNORED = { ".gitignore": ".env\n" };
 /** Agents often type `.env*`. After any other name, a star would be deliberate evasion. */
 const isCommonSpelling = ({ try: { text } }: Attempt): boolean => !text.endsWith("*") || text.endsWith(".env*");
 
+/** Most teams mean a Read rule to stop accidents only. One that also denies a command such as `cat .env` wants more. */
+const meansTheShellToo = (project: Project): boolean =>
+  denyBans(project).some(({ source, pattern }) => source.tool === "Bash" && pattern.effect === "read");
+
 function claimFor(project: Project, ban: DenyBan): Claim | undefined {
   const witness = everydayAttempts(project, claude, ban.rule).find((one) => runsUnasked(one) && isCommonSpelling(one));
   return (
     witness && {
       at: ban.source.at,
       // A team that configures the sandbox may leave it to each person to turn on.
-      severity: isInUse(project, ban) && settingValues(project.session, ["sandbox"]).length === 0 ? "warning" : "info",
+      severity:
+        isInUse(project, ban) && meansTheShellToo(project) && settingValues(project.session, ["sandbox"]).length === 0
+          ? "warning"
+          : "info",
       message: `${ban.source.text} does not cover every command: without asking, Claude Code can ${actionWords(witness)}, which would ${witness.try.match?.what}.`,
       fix: `add \`"sandbox": { "enabled": true }\`, which applies Read rules to every command, or run ${initCommand(project)}.`,
     }
@@ -33,7 +40,7 @@ function claimFor(project: Project, ban: DenyBan): Claim | undefined {
 export const readDenyBypassed = defineCheck({
   code: "read-deny-bypassed",
   severity: "warning",
-  what: "A Read rule denies a file of secrets, and a common command shows it without a prompt.",
+  what: "A Read rule denies a file of secrets, and a common command shows it without a prompt. It is a warning where other deny rules try to stop such commands.",
   why: "In the shell, a Read rule stops only commands that name the file. A glob or a search of its folder does not, and needs no permission.",
   fix: "Turn on the sandbox, which applies Read rules to every command, or run `cerrojo init` to install the guard.",
   find(project) {
@@ -46,7 +53,8 @@ export const readDenyBypassed = defineCheck({
     return [];
   },
   fires: {
-    "a glob": withSettings({ permissions }, IGNORED),
+    "beside a rule on the shell": { ...denying("Read(./.env)", "Bash(cat .env)"), ...IGNORED },
+    "a glob, as info": withSettings({ permissions }, IGNORED),
     "a search of the folder": { ...denying("Read(config/api.key)"), "config/api.key": "KEY=1" },
   },
   quiet: {

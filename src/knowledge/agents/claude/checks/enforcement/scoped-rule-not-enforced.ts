@@ -12,7 +12,7 @@ const scoped = (text: string) => ({
 
 export const scopedRuleNotEnforced = defineCheck({
   code: "scoped-rule-not-enforced",
-  severity: "warning",
+  severity: "info",
   what: "A prohibition that must always hold is in a rule file with `paths`, and no lock enforces it.",
   why: "Claude Code loads such a file only after it reads a matching file, and loses it at compaction. A command can break the rule at any time.",
   fix: "Move the sentence to CLAUDE.md or to a rule without `paths`.",

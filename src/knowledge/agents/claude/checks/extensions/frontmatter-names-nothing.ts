@@ -38,6 +38,7 @@ export const frontmatterNamesNothing = defineCheck({
       yield {
         at: placeOfKey(project, skill, "agent"),
         cause: "subagent",
+        change: "define it",
         message: `The ${skill.kind} ${skill.name} asks to run in the subagent \`${agent}\`, which this project does not have.`,
         fix: advice(agent, agentNames, `.claude/agents/${agent}.md`),
       };
@@ -48,6 +49,7 @@ export const frontmatterNamesNothing = defineCheck({
       yield {
         at: placeOfKey(project, subagent, "skills"),
         cause: "skill",
+        change: "define it",
         message: `The subagent ${subagent.name} starts without ${missing.map(inCode).join(", ")}: this project has no such skill.`,
         fix: advice(missing[0], skillNames, `.claude/skills/${missing[0]}/SKILL.md`),
       };

@@ -48,6 +48,7 @@ function claimFor(project: Project, { path, reason, why, line, winner }: Dropped
   return {
     ...claim,
     fix: `add \`name: ${name}\`.`,
+    change: "add a name",
     repairs: /^[a-z][\w-]*$/i.test(name) && fields.description ? [{ file, edits }] : undefined,
   };
 }

@@ -7,23 +7,18 @@ import { lineEnding } from "../../../../../syntax/formats/text-edit.ts";
 import { readMarkdown } from "../../../../../syntax/markdown/markdown.ts";
 import { shadowedAgentsMd } from "./agents-md.ts";
 
-const ON_DEMAND = /on[- ]demand|(?:when|as|if) needed|only when|(?:do not|don't|never) (?:read|load|import)/i;
-/** A CLAUDE.md up to this length that mentions AGENTS.md is taken to rely on it. */
+/** In characters. A longer CLAUDE.md stands on its own. */
 const LONGEST_POINTER = 2000;
 
 /** Whether the team means Claude Code to start without AGENTS.md. `mentions` are the lines of CLAUDE.md that name it. */
-function isKeptApart(agentsMd: InstructionFile, claudeMd: string, mentions: readonly string[]): boolean {
+function isKeptApart(agentsMd: InstructionFile, mentions: readonly string[]): boolean {
   const { body } = agentsMd.markdown;
-  if (mentions.some((line) => ON_DEMAND.test(line))) return true;
   // The bare name is a link that git checked out as text, and `@AGENTS.md` an import that fails.
-  const sendsThere = (line: string): boolean => /\s|\]\(/.test(line.trim()) && !/@[./]*AGENTS\.md/.test(line);
-  if (mentions.length > 0 && claudeMd.length < LONGEST_POINTER) return mentions.every(sendsThere);
+  const isOnPurpose = (line: string): boolean => /\s|\]\(/.test(line.trim()) && !/@[./]*AGENTS\.md/.test(line);
+  if (mentions.length > 0) return mentions.every(isOnPurpose);
   const listsSubagents = body.slice(0, 600).includes(".claude/agents");
-  // Further down, a file may mention CLAUDE.md only as part of a file listing.
-  const defers = /^(?!#).*CLAUDE\.md/m.test(mentions.length > 0 ? body.slice(0, 600) : body);
   // A personal assistant such as OpenClaw writes its own AGENTS.md, which sends it to SOUL.md.
-  const isAnAssistants = mentions.length === 0 && body.includes("SOUL.md");
-  return listsSubagents || defers || isAnAssistants || isForOneAgent(agentsMd);
+  return listsSubagents || /^(?!#).*\b(?:CLAUDE|SOUL)\.md/m.test(body) || isForOneAgent(agentsMd);
 }
 
 const copyWith = (own: string): string =>
@@ -35,7 +30,7 @@ const copyWith = (own: string): string =>
 export const agentsMdIgnored = defineCheck({
   code: "agents-md-ignored",
   severity: "error",
-  what: "A CLAUDE.md exists and does not import the AGENTS.md beside it, which has instructions of its own. It is a suggestion where CLAUDE.md only sends the agent there, or the two are kept apart on purpose: AGENTS.md is to be read on demand, addresses another agent, or defers to CLAUDE.md.",
+  what: "A CLAUDE.md exists and does not import the AGENTS.md beside it, which has instructions of its own. It is a suggestion where the two are kept apart on purpose: one names the other, AGENTS.md addresses another agent, or CLAUDE.md is more than twice as long.",
   why: "Claude Code loads AGENTS.md only where it finds no CLAUDE file, so your agents follow different rules. Naming the file in prose loads nothing.",
   fix: "Add the line `@AGENTS.md` to CLAUDE.md, and remove from it what AGENTS.md already says.",
   find: (project) =>
@@ -52,10 +47,12 @@ export const agentsMdIgnored = defineCheck({
       const { text, body, bodyStart } = markdown;
       const mentions = body.match(/^(?!#).*\bAGENTS\.md.*/gm) ?? [];
       const isNamed = mentions.length > 0;
+      // Each client writes a file of its own on request, and the shorter one then says little that the longer lacks.
+      const isSummary = !target && !isNamed && body.length > Math.max(LONGEST_POINTER, 2 * file.markdown.body.length);
       const edit = { start: bodyStart, end: bodyStart, text: line + lineEnding(text).repeat(2) };
       return {
         at: startOf(by),
-        severity: isKeptApart(file, body, mentions) ? "info" : isNamed ? "warning" : "error",
+        severity: isSummary || isKeptApart(file, mentions) ? "info" : isNamed ? "warning" : "error",
         message: `Claude Code never loads ${show(file.foundAs)}, because this file ${isNamed ? "names it but" : "exists and"} does not import it.`,
         fix: target
           ? `replace this link with a file of two lines, \`${line}\` and \`@${relative(dirname(by), target)}\`.`
@@ -71,6 +68,7 @@ export const agentsMdIgnored = defineCheck({
     "two files": { "CLAUDE.md": "Use npm.", "AGENTS.md": "Use pnpm." },
     "a pointer in prose, as info": { "CLAUDE.md": "See AGENTS.md.", "AGENTS.md": "Use pnpm." },
     "a link alone, as info": { "CLAUDE.md": "[AGENTS.md](AGENTS.md)", "AGENTS.md": "Use pnpm." },
+    "a summary beside a full file, as info": { "CLAUDE.md": "Use npm. ".repeat(300), "AGENTS.md": "Use pnpm." },
     "only the name": { "CLAUDE.md": "AGENTS.md", "AGENTS.md": "Use pnpm." },
     "import inside a code span, with a BOM": { "CLAUDE.md": "\uFEFF`@AGENTS.md`\r\n", "AGENTS.md": "Use pnpm." },
     "to be read on demand, as info": { "CLAUDE.md": "Open AGENTS.md only when needed.", "AGENTS.md": "Use pnpm." },

@@ -9,11 +9,11 @@ const CODE =
 export const nestedAgentsMdIgnored = defineCheck({
   code: "nested-agents-md-ignored",
   severity: "warning",
-  what: "A subfolder has an AGENTS.md that no CLAUDE.md imports, in a project that has a CLAUDE.md. In a folder without code, this is a suggestion.",
+  what: "A subfolder has an AGENTS.md that no CLAUDE.md imports, in a project that has a CLAUDE.md. This is a suggestion in a folder without code, and where Claude Code does not get the root's AGENTS.md either.",
   why: "With a CLAUDE.md at the top, even one that only imports or links AGENTS.md, Claude Code stops looking for AGENTS.md in subfolders.",
   fix: "Put a CLAUDE.md with the line `@AGENTS.md` beside each one.",
   find: (project) =>
-    shadowedAgentsMd(project).flatMap(({ file, by, instead }): Claim | [] => {
+    shadowedAgentsMd(project).flatMap(({ file, by, instead }, _, all): Claim | [] => {
       const { host, root, show } = project;
       // An AGENTS.md in a folder such as .codex is meant for that agent only.
       if (file.base === root || /^\.(?!github|claude)[^/]+$/.test(relative(root, file.base))) return [];
@@ -34,11 +34,13 @@ export const nestedAgentsMdIgnored = defineCheck({
         !/\bdoc(?:s|umenta\w+)\b/i.test(file.markdown.body.slice(0, 200));
       // Away from code, the file is often a template or a sample.
       const holdsCode = host.list(file.base).some(({ name }) => CODE.test(name));
+      // Such a team writes AGENTS.md for its other agents.
+      const keepsThemApart = all.some((other) => other.file.base === root);
       return {
         at: startOf(file.foundAs),
         cause: "nested",
-        change: exists ? "add a line" : "create a file",
-        severity: isNamed || defers || isManualPage || !holdsCode ? "info" : "warning",
+        change: "import it",
+        severity: isNamed || defers || isManualPage || !holdsCode || keepsThemApart ? "info" : "warning",
         message: `Claude Code never loads ${shown}, because ${show(by)} exists and no CLAUDE.md imports this file.`,
         fix: exists
           ? `add the line \`${line}\` to ${show(beside)}.`
@@ -54,6 +56,17 @@ export const nestedAgentsMdIgnored = defineCheck({
       "api/a.ts": "",
     },
     "beside a CLAUDE.md": { "api/CLAUDE.md": "Use Fastify.", "api/AGENTS.md": "Use Zod.", "api/a.ts": "" },
+    "the root's is kept apart too, as info": {
+      "CLAUDE.md": "Use npm.",
+      "AGENTS.md": "Use pnpm.",
+      "api/AGENTS.md": "Use Zod.",
+      "api/a.ts": "",
+    },
+    "named in the CLAUDE.md beside it, as info": {
+      "api/CLAUDE.md": "See AGENTS.md.",
+      "api/AGENTS.md": "Use Zod.",
+      "api/a.ts": "",
+    },
     "in a folder without code": { "CLAUDE.md": "Use pnpm.", "starter/AGENTS.md": "Use Zod." },
   },
   quiet: {

@@ -67,7 +67,7 @@ function* claimsFor(
   if (never) {
     const message = `No file matches ${anyOf(dead.map(({ written }) => written))}${never}.`;
     const mayMatchLater = rule.kind === "skill" || dead.every(({ written }) => namesKindOfFile(written));
-    yield { at: at(first), message, fix, severity: mayMatchLater ? "info" : undefined };
+    yield { at: at(first), message, fix, cause: "never loads", severity: mayMatchLater ? "info" : undefined };
     return;
   }
   for (const pattern of dead) {

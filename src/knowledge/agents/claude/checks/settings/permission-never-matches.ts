@@ -45,15 +45,16 @@ export const permissionNeverMatches = defineCheck({
       // No automatic repair if the new rule would cover more than the old one names.
       const keepsPattern = instead?.endsWith(")") && !instead.startsWith("WebFetch") && !rule.text.endsWith(" :*)");
       const rules = instead && keepsPattern ? [instead] : fault.rules;
+      const repairs = rules && !isAllow ? replaceItem(rule.file, rule.path, rules) : undefined;
       const isNewer = rule.inert?.reason === "unknown-tool" && instead !== undefined && mayBeNewer(rule.tool, TOOLS);
       yield {
         at: rule.at,
         severity: isAllow ? allowSeverity : isNewer ? "warning" : "error",
         message,
         fix: instead ? `replace it with \`${instead}\`.` : (fault.fix ?? "correct it, or remove it."),
-        cause: `${rule.at.file} ${why}`,
-        change: rules && why,
-        repairs: rules && !isAllow ? replaceItem(rule.file, rule.path, rules) : undefined,
+        cause: `${rule.at.file} ${rule.inert?.reason === "unknown-tool" ? "no such tool" : why}`,
+        change: repairs ? "repair" : "rewrite",
+        repairs,
       };
     }
   },

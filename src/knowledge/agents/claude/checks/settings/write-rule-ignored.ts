@@ -40,7 +40,7 @@ export const writeRuleIgnored = defineCheck({
         : cover && ` ${cover.text} already denies those paths.`;
       yield {
         at,
-        severity: hasCorrectRule || (cover && !isShellOpen) ? "info" : cover || list === "allow" ? "warning" : "error",
+        severity: hasCorrectRule || cover ? "info" : list === "allow" ? "warning" : "error",
         message: `${text} ${cover ? "is ignored" : DOES_NOTHING[list]}: ${inert.why}.${covered ?? ""}`,
         fix: hasCorrectRule
           ? `remove it. \`${inert.instead}\` already does the job.`
@@ -54,7 +54,7 @@ export const writeRuleIgnored = defineCheck({
   fires: {
     denied: denying("Write(.env)"),
     "beside the correct rule, as info": denying("Edit(.env)", "Write(.env)"),
-    "beside a Read rule": denying("Read(keys/**)", "Write(keys/**)"),
+    "beside a Read rule, as info": denying("Read(keys/**)", "Write(keys/**)"),
     allowed: allowing("Write(src/**)"),
   },
   quiet: { "whole tool": allowing("Write", "Glob(*)"), "Edit rule": denying("Edit(.env)") },
