@@ -31,8 +31,8 @@ test.each(["*|zsh:*", "* | zsh:*", "curl * && make:*", "*sh:*", "*:*", "dd * of=
 );
 
 test.each([
-  ["Read(./keys.txt)", "Write(./keys.txt)", "warning"],
-  ["Read(keys/**)", "Write(keys/*.pem)", "warning"],
+  ["Read(./keys.txt)", "Write(./keys.txt)", "info"],
+  ["Read(keys/**)", "Write(keys/*.pem)", "info"],
   ["Edit(keys/**)", "Write(keys/a.pem)", "info"],
   ["Read(keys/a.pem)", "Write(keys/**)", "error"],
   ["Read(keys/*.pem)", "Write(*.pem)", "error"],

@@ -1,9 +1,16 @@
+import { filesNamed, textOf } from "../manifests.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
 import { listed } from "../../../syntax/formats/wording.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import { isDotfilesRepository } from "../dotfiles.ts";
 import type { Project } from "../project.ts";
 import { faultsThatCount, type Reading } from "./definition-faults.ts";
+
+const WORKFLOW = /^\.github\/workflows\//;
+
+/** A workflow may hand the agent a page by its path, wherever the page lies. */
+const isPassedByWorkflow = (project: Project, file: string): boolean =>
+  filesNamed(project, WORKFLOW).some((name) => textOf(project, name).includes(project.show(file)));
 
 /** Clients that reject the same file share a finding, which gives the first one's reason. */
 function claimFor(project: Project, sameFile: readonly Reading[]): Claim | [] {
@@ -34,6 +41,7 @@ export const agentFileIgnored = defineCheck({
   find: (project) =>
     groupsOf(faultsThatCount(project), ({ file }) => file)
       .filter(([first]) => first?.kind !== "file" || !isDotfilesRepository(project))
+      .filter(([first]) => first?.fault?.kind !== "place" || !isPassedByWorkflow(project, first.file))
       .flatMap((sameFile) => claimFor(project, sameFile)),
   fires: {
     "YAML that Codex cannot recover from": skill(".codex", "name: tidy\ndescription: Use for these:"),
@@ -67,6 +75,10 @@ export const agentFileIgnored = defineCheck({
     },
     "a comment and a trailing comma for VS Code": { ".vscode/mcp.json": '// Ours.\n{ "servers": {}, }' },
     "VS Code's servers, commented out": { ".vscode/mcp.json": '// { "servers": {} }' },
+    "a page that a workflow passes": {
+      ...page(".github/skills/tidy.md", TIDY),
+      ".github/workflows/a.yml": "run: agent --file .github/skills/tidy.md",
+    },
     "a page beside the subagents": { ".github/agents/notes.md": "How we write these." },
   },
 });

@@ -35,8 +35,9 @@ function nameBreach({ fields: { name }, lineOf }: Header, folder: string): Breac
     return { ...at, why, fix, isMinor: isDeliberate };
   }
   const why = `its name \`${name}\` is not its folder's, so clients list it under different names`;
-  // A prefix or a suffix is a habit of naming. Any other name is left from a copy or a move.
-  return name === folder ? undefined : { ...at, why, fix, isMinor: name.includes(folder) || folder.includes(name) };
+  // Another wording of the folder's name is a habit. A name that has nothing of it is left from a copy.
+  const isRewording = folder.split("-").some((word) => name.includes(word.slice(0, 5)));
+  return name === folder ? undefined : { ...at, why, fix, isMinor: isRewording };
 }
 
 /** In YAML a space and a `#` start a comment, so the end of such a description is lost. */

@@ -59,7 +59,8 @@ function claimFor(project: Project, ban: ProseBan, agent: Agent): Claim | undefi
     severity: serious.length > 0 ? "warning" : "info",
     message: `${quoted(sentence)} is not enforced: ${who} ${actionWords(witness)} ${approvalWords(witness)}.${what}`,
     fix: closingFix(project, agent, ban, serious.length > 0 ? serious : [witness]),
-    cause: serious.length > 0 ? (setting ?? ban.rule.id) : ban.rule.id,
+    cause: serious.length > 0 ? (setting ?? witness.try.text) : ban.rule.id,
+    change: serious.length > 0 ? "lock it" : undefined,
   };
 }
 

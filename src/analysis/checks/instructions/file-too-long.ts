@@ -22,6 +22,10 @@ function splitOf({ host, root, files }: Project, { path, foundAs, markdown }: In
   return isTaken ? planSplit({ host, path, markdown, base: root, files: files() }) : undefined;
 }
 
+/** That client's own check then asks for a shorter file. */
+const isCutByAClient = ({ context, host }: Project, { path }: InstructionFile): boolean =>
+  agents.some((agent) => context(agent).start.some((one) => one.cut && host.realPath(one.path) === path));
+
 function inEverySession(project: Project, file: InstructionFile, tokens: number): Claim {
   const shown = project.show(file.foundAs);
   const { parts = [], staying = [] } = splitOf(project, file) ?? {};
@@ -30,7 +34,8 @@ function inEverySession(project: Project, file: InstructionFile, tokens: number)
   if (movable >= SIZE.worthMoving) {
     const message = `${sends}, and ${grouped(movable)} of them apply only to some tasks or folders.`;
     const fix = `\`cerrojo split ${shown}\` moves those where they load only when needed.`;
-    return { at, message, fix, severity: movable < SIZE.huge / 2 && tokens < SIZE.huge ? "info" : undefined };
+    const isWorthIt = tokens >= SIZE.beyondDoubt || movable >= (tokens < SIZE.huge ? SIZE.huge / 2 : SIZE.long);
+    return { at, message, fix, severity: isWorthIt && !isCutByAClient(project, file) ? undefined : "info" };
   }
   const largest = staying[0] ? `, starting with its longest section, ${quoted(staying[0].title)}` : "";
   const fix = `keep only what the code cannot tell the agent${largest}.`;
@@ -38,7 +43,7 @@ function inEverySession(project: Project, file: InstructionFile, tokens: number)
     at,
     message: `${sends}; agents follow long files less reliably.`,
     fix,
-    severity: tokens < SIZE.beyondDoubt ? "info" : undefined,
+    severity: tokens < SIZE.beyondDoubt || isCutByAClient(project, file) ? "info" : undefined,
   };
 }
 
@@ -75,7 +80,7 @@ const withSectionOnApi = (count: number): ExampleFiles => ({
 export const fileTooLong = defineCheck({
   code: "file-too-long",
   severity: "warning",
-  what: "An instruction file sends the model more than 2,500 tokens. It is a warning for a file that loads in every session, if `cerrojo split` can move 5,000 of them, or 1,000 of 10,000, or if it has 15,000; and for a file that is cut short.",
+  what: "An instruction file sends the model more than 2,500 tokens. It is a warning for a file that loads in every session, if `cerrojo split` can move 5,000 of them, or 2,500 of 10,000, or if it has 15,000; and for a file that is cut short.",
   why: "Long files cost context, and agents follow them less reliably. A file that loads on demand is cut at 150,000 characters, or at 40,000 with a smaller model.",
   fix: "Move what few tasks need into path-scoped rules and skills, and delete what the code already says.",
   find: (project) =>
@@ -85,6 +90,7 @@ export const fileTooLong = defineCheck({
     "a section that can move": withSectionOnApi(350),
     "nothing to move, as info": { "CLAUDE.md": lines(200) },
     "few lines, but huge": { "CLAUDE.md": `# Shop\n\n## Style\n\n${lines(45, `${"word ".repeat(400)}\n\n`)}` },
+    "cut by Codex, which has its own finding, as info": { "AGENTS.md": lines(45, `${"word ".repeat(400)}\n\n`) },
     "cut on demand": { "api/CLAUDE.md": lines(80, `${"word ".repeat(400)}\n\n`) },
   },
   quiet: {

@@ -24,7 +24,7 @@ const STRAYS: readonly Stray[] = [
     holds: /^[^#\s]/m,
     loss: "it can still read the files listed here",
     fix: `add \`Read(…)\` rules to \`permissions.deny\` in ${SETTINGS_FILE}.`,
-    isSuperseded: (project) => textOf(project, SETTINGS_FILE).includes("claudeignore"),
+    isSuperseded: (project) => /claudeignore|"deny"[^\]]*"Read\(/.test(textOf(project, SETTINGS_FILE)),
   },
   {
     names: [".claude/hooks.json", ".claude/hooks/hooks.json"],
