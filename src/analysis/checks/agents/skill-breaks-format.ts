@@ -1,3 +1,4 @@
+import { standingOf } from "../stale/standing.ts";
 import { basename, dirname } from "../../../host/paths.ts";
 import { withoutMark } from "../../../host/text.ts";
 import {
@@ -27,7 +28,7 @@ const CUT_BY_LENIENT_CLIENTS = 1536;
 function nameBreach({ fields: { name }, lineOf }: Header, folder: string): Breach | undefined {
   if (typeof name !== "string") return undefined;
   const at = { kind: "name", line: lineOf("name") } as const;
-  const fix = isSlug(folder) ? "give it the name of its folder." : "rename it and its folder.";
+  const fix = isSlug(folder) ? `write \`name: ${folder}\`.` : "rename it and its folder.";
   if (!isSlug(name)) {
     const why = `its name \`${name}\` is not made of lower-case letters, digits and hyphens`;
     // Teams group their skills on purpose with names such as `team:deploy`.
@@ -91,12 +92,17 @@ function claimFor(project: Project, sameFile: readonly Reading[]): Claim | [] {
   const titles = [...new Set(refusing.map(({ title }) => title))];
   const isFelt =
     ["length", "header"].includes(breach.kind) && refusing.some((agent) => project.agentsInUse().includes(agent));
-  const skips = titles.length > 0 ? ` ${listed(titles)} ${titles.length > 1 ? "skip" : "skips"} it.` : "";
+  const verb = isFelt ? (titles.length > 1 ? "skip" : "skips") : "would skip";
+  const skips = titles.length > 0 ? ` ${listed(titles)} ${verb} it.` : "";
   const isUndescribed = !isFelt && ["header", "missing"].includes(breach.kind);
   const outcome = isUndescribed ? " The model is not told when to use it." : skips;
+  // A skill that was copied in still works under an odd name or with a long description.
+  const isLeftToItsAuthor = (): boolean =>
+    !isUndescribed &&
+    instructionFiles(project).some((file) => file.path === reading.file && standingOf(project, file) === "borrowed");
   return {
     at: { file: reading.file, line: breach.line },
-    severity: breach.isMinor && !isFelt ? "info" : undefined,
+    severity: (breach.isMinor || isLeftToItsAuthor()) && !isFelt ? "info" : undefined,
     message: `The skill ${basename(dirname(reading.foundAs))} breaks the Agent Skills format: ${breach.why}.${outcome}`,
     fix: breach.fix,
     cause: breach.kind,

@@ -28,7 +28,8 @@ function isSerious(ban: ProseBan, one: Attempt): boolean {
   if (pattern.effect === "read") return one.try.action.kind === "read" && isCostly(pattern);
   // The file or the secret that it would commit is made up for this try.
   if (pattern.effect === "commit" && (pattern.paths || pattern.secrets) && one.try.assumes) return false;
-  return one.at !== undefined;
+  // Turning the sandbox on says nothing about this command.
+  return one.at !== undefined && !(one.decision.confinement && one.cause.kind !== "rule");
 }
 
 /** A deny rule on the same effect has its own finding, which names the line to mend. */

@@ -1,5 +1,6 @@
 import { basename } from "../../../host/paths.ts";
 import { TEAM_FILE_NAMES } from "../../../knowledge/agents/all.ts";
+import { agents } from "../../../knowledge/agents/list.ts";
 import { startOf } from "../../../syntax/formats/place.ts";
 import { tokensIn } from "../../../syntax/formats/tokens.ts";
 import { grouped } from "../../../syntax/formats/wording.ts";

@@ -62,7 +62,7 @@ function drift(project: Project, a: InstructionFile, b: InstructionFile): Claim[
     {
       at: { file: ahead.path, line: first.line },
       message: `${name} and ${other} are copies that have drifted apart: they share ${shared} lines, with ${extra.length} more in ${name} and ${lacking.length} more in ${other}. The first difference: ${quoted(first.text)}`,
-      fix: "keep the text in AGENTS.md, and have the other file import it or link to it.",
+      fix: "merge the two into AGENTS.md, and have the other file import it or link to it.",
       severity: a.base === project.root && bothEdited && shared >= SHARED_PER_EXTRA * extra.length ? undefined : "info",
     },
   ];

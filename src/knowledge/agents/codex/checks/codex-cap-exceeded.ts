@@ -39,7 +39,7 @@ function claimFor(project: Project, folder: string): Claim | undefined {
     };
   }
   const line = cut.text.split("\n").length;
-  const message = `${where} stops reading ${show(path)} at line ${line} of ${linesIn(whole)} without a word: it takes ${cap} in all.`;
+  const message = `${where} silently stops reading ${show(path)} at line ${line} of ${linesIn(whole)}: it takes only ${cap} of instructions in all.`;
   return { at: { file, line }, message, fix, severity };
 }
 

@@ -65,7 +65,8 @@ function commandFault(definition: Definition): DefinitionFault | undefined {
   if (error)
     return { kind: "header", line: error.line, why: `it does not parse (${error.cause})`, fix: "mend this line." };
   const fault = lacking({ fields: isRecord(value) ? value : {}, lineOf: (key) => lineOf([key]) }, "prompt");
-  const placeholder = text.includes("{{args}}") ? null : NOT_FILLED_IN.exec(text);
+  // Spec Kit writes its commands again at each update, so nobody would mend them here.
+  const placeholder = text.includes("{{args}}") || path.includes("/speckit.") ? null : NOT_FILLED_IN.exec(text);
   if (fault || !placeholder) return fault;
   return {
     kind: "value",

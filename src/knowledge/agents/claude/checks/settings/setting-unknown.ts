@@ -75,6 +75,9 @@ function claimFor(file: SettingsFile, section: readonly string[], key: string, k
     JSON.stringify(valueAt(file.value, ["permissions", key])) === JSON.stringify(valueAt(file.value, path));
   if (section.length === 0 && isInPermissionsToo)
     return { at, message, severity: "info", fix: `remove it. \`permissions.${key}\` already does the job.` };
+  const isRealKey = [...PERMISSION_KEYS, ...SETTINGS_KEYS, ...HOOK_EVENTS].includes(key);
+  if (place && isRealKey)
+    return { at, message: `\`${path.join(".")}\` has no effect: Claude Code does not look for it at this level.`, fix: place };
   if (place) return { at, message, fix: place };
   const nearest = nearestName(key, known);
   // A rename could grant something, or give a known key a value for which the client ignores the file.
