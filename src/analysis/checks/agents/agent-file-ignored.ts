@@ -1,8 +1,8 @@
-import { filesNamed, textOf } from "../manifests.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
 import { listed } from "../../../syntax/formats/wording.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import { isDotfilesRepository } from "../dotfiles.ts";
+import { filesNamed, textOf } from "../manifests.ts";
 import type { Project } from "../project.ts";
 import { faultsThatCount, type Reading } from "./definition-faults.ts";
 

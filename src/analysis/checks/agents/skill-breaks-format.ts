@@ -1,4 +1,3 @@
-import { standingOf } from "../stale/standing.ts";
 import { basename, dirname } from "../../../host/paths.ts";
 import { withoutMark } from "../../../host/text.ts";
 import {
@@ -17,6 +16,7 @@ import { type Claim, defineCheck } from "../check.ts";
 import { skillWith } from "../examples.ts";
 import { instructionFiles } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
+import { standingOf } from "../stale/standing.ts";
 import { quoted } from "../wording.ts";
 import { faultsThatCount, ownerOf, type Reading, readings } from "./definition-faults.ts";
 

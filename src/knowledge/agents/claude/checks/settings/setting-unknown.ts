@@ -77,7 +77,11 @@ function claimFor(file: SettingsFile, section: readonly string[], key: string, k
     return { at, message, severity: "info", fix: `remove it. \`permissions.${key}\` already does the job.` };
   const isRealKey = [...PERMISSION_KEYS, ...SETTINGS_KEYS, ...HOOK_EVENTS].includes(key);
   if (place && isRealKey)
-    return { at, message: `\`${path.join(".")}\` has no effect: Claude Code does not look for it at this level.`, fix: place };
+    return {
+      at,
+      message: `\`${path.join(".")}\` has no effect: Claude Code does not look for it at this level.`,
+      fix: place,
+    };
   if (place) return { at, message, fix: place };
   const nearest = nearestName(key, known);
   // A rename could grant something, or give a known key a value for which the client ignores the file.

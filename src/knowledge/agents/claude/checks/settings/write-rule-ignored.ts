@@ -10,6 +10,8 @@ import { DOES_NOTHING } from "./rule-faults.ts";
 function ruleOver({ session }: Project, rule: PermissionRule, instead: string): PermissionRule | undefined {
   const { deny, [rule.list]: alike } = rulesInForce(session);
   const others = (rule.list === "ask" ? [...deny, ...alike] : alike).filter(({ at }) => at.file === rule.at.file);
+  const whole = others.find(({ tool, pattern }) => tool === rule.tool && pattern === undefined);
+  if (whole) return whole;
   const { pattern = "" } = rule;
   // A name without a slash matches in every folder.
   const anywhere = pattern.includes("/") ? pattern : `**/${pattern}`;
@@ -56,7 +58,7 @@ export const writeRuleIgnored = defineCheck({
     denied: denying("Write(.env)"),
     "beside the correct rule, as info": denying("Edit(.env)", "Write(.env)"),
     "beside a Read rule, as info": denying("Read(keys/**)", "Write(keys/**)"),
-    "beside a wider grant, as info": allowing("Edit", "Write(src/**)"),
+    "beside a wider grant, as info": allowing("Edit(src/**)", "Write(src/*.ts)"),
     allowed: allowing("Write(src/**)"),
   },
   quiet: { "whole tool": allowing("Write", "Glob(*)"), "Edit rule": denying("Edit(.env)") },
