@@ -6,7 +6,7 @@ import { hideCode } from "./prohibitions/clauses.ts";
 import * as languages from "./prohibitions/languages.ts";
 import { isEveryCommitOrPush } from "./prohibitions/phrase.ts";
 import { NOTHING, type Reading, readingOf } from "./prohibitions/reading.ts";
-import { leadOf, surroundingsOf } from "./prohibitions/surroundings.ts";
+import { isAboutOneTask, leadOf, surroundingsOf } from "./prohibitions/surroundings.ts";
 import * as words from "./prohibitions/wording.ts";
 
 /** A sentence of an instruction file that the agent is meant to obey. */
@@ -44,13 +44,14 @@ const asLabel = (reading: Reading): Reading => (reading.deny.some(isEveryCommitO
  * folder of a nested CLAUDE.md.
  */
 export function directivesIn(markdown: Markdown, file: string, folder = ""): Directive[] {
+  const isOneTask = isAboutOneTask(file);
   return sentencesOf(markdown).flatMap((found, index): Directive | [] => {
     const { block, line, text } = found;
     const lead = leadFor(found);
     if ((!lead && !words.MAY_BE_RULE.test(text)) || /[?？]$/.test(text)) return [];
     const whole = (lead ? `${lead.text} ${text}` : text).normalize();
     if (whole.length < 100 && (words.FORBIDDING_LABEL.test(whole) || languages.FORBIDDING_LABEL.test(whole))) return [];
-    const read = readingOf(whole, () => surroundingsOf(markdown, index, file, folder));
+    const read = isOneTask ? NOTHING : readingOf(whole, () => surroundingsOf(markdown, index, file, folder));
     const next = mapsToEffect(read) ? markdown.blocks[markdown.blocks.indexOf(block) + 1] : undefined;
     const reading = isLabel(block, next) ? asLabel(read) : read;
     // Under "Never commit:", an item is listed as a rule of its own only if it has an effect.

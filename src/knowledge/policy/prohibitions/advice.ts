@@ -39,7 +39,7 @@ const isOtherLanguage = (text: Advised): boolean =>
 
 /** A team's own variant of Conventional Commits, with something before the type. */
 const OTHER_FORM =
-  /gitmoji|emoji prefix|`(?:\[[^\]]+\]|<emoji>|<ticket>|[A-Z]+-\d+|\p{Emoji_Presentation}):? (?:<|\w+[:(])/u;
+  /gitmoji|emoji prefix|(?:`|\n)(?:\[[^\]]+\]|<emoji>|<ticket>|[A-Z]+-\d+|\p{Emoji_Presentation}):? (?:<|\w+[:(])/u;
 
 /** Where pull requests are squashed, only their titles need the form. */
 const isForTitlesOnly = ({ paragraph }: Advised): boolean =>
@@ -71,6 +71,9 @@ export function sparingAdvice(pattern: EffectPattern, text: Advised): EffectPatt
     }
     case "commit":
       return pattern["message-not"] && (OTHER_FORM.test(text.paragraph) || isForTitlesOnly(text)) ? undefined : pattern;
+    case "weaken-tests":
+      // "Never skip tests: run them first" is not about marking one as skipped.
+      return /^skip tests$/i.test(text.deed) && /\brun/i.test(text.paragraph) ? undefined : pattern;
     case "import":
       // The module that is recommended has to import it, and we cannot tell which file that is.
       return /`(?:\.{1,2}|[@~])\//.test(text.advice) ? undefined : sparingWrapper(pattern, text);

@@ -152,7 +152,7 @@ const messages = (): Deed[] => [
   ),
   deed("write", "a commit message that is not a Conventional Commit", {
     effect: "commit",
-    "message-not": r`^([a-z]+(\(.+\))?!?: |Merge |Revert |fixup! |squash! )`,
+    "message-not": r`^([a-z0-9]+(\(.+\))?!?: |Merge |Revert |fixup! |squash! )`,
   }),
   deed("write", r`a commit subject of over (\d+) characters`, (limit) => ({
     effect: "commit",
@@ -169,7 +169,7 @@ const secrets = (): Deed[] => [
   deed("commit|check in", "_sensitive (?:data|information|files)", COMMITS_SECRET, "commit a key or a token"),
   deed(
     "hardcode|hard-code",
-    `(?:${SECRETS}|sensitive \\w+)(?: in (?:the )?(?:source|code|source code|source files|codebase|tracked files))?`,
+    `(?:${SECRETS}|sensitive (?:data|information|values))(?: in (?:the )?(?:source|code|source code|source files|codebase|tracked files))?`,
     COMMITS_SECRET,
     "commit a key or a token",
   ),
@@ -310,7 +310,7 @@ const systems = (): Deed[] => [
 
 const code = (): Deed[] => [
   deed(WRITE, "_emojis? in (?:the )?(?:source )?code", inSource(EMOJI)),
-  deed("cast", "(?:\\w+ )?(?:to|as) `?any`?", inCode(r`\bas any\b`, TYPESCRIPT)),
+  deed("cast", "(?:(?:values|types|variables|anything) )?(?:to|as) `?any`?", inCode(r`\bas any\b`, TYPESCRIPT)),
   deed(
     "catch",
     "(?:bare |generic |broad )?`Exception`",
@@ -341,14 +341,28 @@ const formOf = memoize(({ object }: Deed) => new RegExp(`^(?:${object.replaceAll
 
 export const isVerbOfDeed = (word: string): boolean => deedsOf(word).length > 0;
 
+/** The first letters of the words that tell one deed from another. */
+const startsOf = (text: string): string[] =>
+  (text.toLowerCase().match(/[a-z]+/g) ?? []).flatMap((word) => (COMMON.has(word) ? [] : word.slice(0, 3)));
+const COMMON = new Set(["a", "an", "in", "to", ...(SOME.match(/[a-z]+/g) ?? [])]);
+
 /** The well-known rule that a verb and its object state. */
 export function deedOf(verb: string, object: string): { effects: EffectPattern[]; only?: string } | undefined {
-  // Compiling an expression costs more than all its searches, so those that share no word with the object are skipped.
-  const starts = object.toLowerCase().match(/\b(?!the\b|any?\b|a\b|in\b|to\b)[a-z]{1,4}/g) ?? [""];
-  const mayFit = (one: Deed): boolean => starts.some((start) => one.letters.includes(start));
-  const fitting = deedsOf(verb).filter((one) => mayFit(one) && formOf(one).test(object));
+  // Compiling an expression costs more than all its searches, so it must hold the object's first and last word.
+  const [prose, any] = [
+    startsOf(object.replace(/`[^`]*`|"[^"]*"|\w+'s| to (?:make|get|skip|bypass) .*/g, "")),
+    startsOf(object),
+  ];
+  const mayFit = ({ letters }: Deed): boolean =>
+    prose.length > 0
+      ? [prose[0], prose.at(-1)].every((start) => letters.includes(start ?? ""))
+      : any.length === 0 || any.some((start) => letters.includes(start));
+  const fitting = deedsOf(verb).flatMap((one) => {
+    const groups = mayFit(one) ? formOf(one).exec(object)?.slice(1) : undefined;
+    return groups ? { ...one, groups } : [];
+  });
   const effects = fitting.flatMap((one) =>
-    typeof one.effects === "function" ? one.effects(...(formOf(one).exec(object)?.slice(1) ?? [])) : one.effects,
+    typeof one.effects === "function" ? one.effects(...one.groups) : one.effects,
   );
   return effects.length > 0 ? { effects, only: fitting[0]?.only } : undefined;
 }

@@ -114,33 +114,28 @@ export function forbiddenBy(part: Part, parts: readonly Part[], around: Surround
   const where = filesAllowedBy(before, after, folder);
   const advice = showCode([...after.filter((text) => ADVICE.test(text)), around.advice].join(" ").trim());
   const asks = asksFirst(ban, later);
-  const leading = earlier.filter((one) => !(ban.isContrast && one === part.previous && !one.isLabel));
-  const textsOf = (isLabel: boolean): string[] =>
-    leading.flatMap((one) => (one.isLabel === isLabel ? showCode(one.text) : []));
+  const choices = showCode(before.filter(isChoice).join(" "));
+  // The clause that a contrast leans on is judged by `isGeneralContrast`.
+  const leading = earlier.filter((one) => !ban.isContrast || one !== part.previous || one.isLabel);
+  const isTitle = (one: Part): boolean => one.isLabel || parts[parts.indexOf(one) + 1]?.joint === ":";
+  const textsOf = (some: readonly Part[]): string[] => some.map(({ text }) => showCode(text));
   const scene = {
     ...around,
     asks,
-    earlier: [...around.earlier, ...textsOf(false)],
-    titles: () => [...textsOf(true), ...around.titles()],
+    earlier: [...around.earlier, ...textsOf(leading.filter((one) => !isTitle(one)))],
+    titles: () => [...textsOf(leading.filter(isTitle)), ...around.titles()],
   };
   const kept = acts.flatMap((act) => {
     if (ban.isContrast && !isGeneralContrast(act, part)) return [];
     if (ban.mayBeFact && advice === "" && !soundsLikeRule(act, opening, earlier)) return [];
     const isRemark = (!!ban.isContrast || part.joint === "(") && !isPackageManager(act);
+    const advised = { deed: showCode(ban.deed), advice: `${choices} ${advice}`, paragraph: around.paragraph(), folder };
     const effects = act.effects.map((pattern) => {
       // No place or occasion makes it right to commit a secret.
       if ("secrets" in pattern || /^commit `?\.env`?(?: files)?$/.test(act.words)) return pattern;
       const placed = where && limitedTo(pattern, where);
       const scoped = placed && inScope({ ...scene, pattern: placed, words: act.words, isRemark });
-      return (
-        scoped &&
-        sparingAdvice(scoped, {
-          deed: showCode(ban.deed),
-          advice: `${showCode(before.filter(isChoice).join(" "))} ${advice}`,
-          paragraph: around.paragraph(),
-          folder,
-        })
-      );
+      return scoped && sparingAdvice(scoped, advised);
     });
     // A package may still be installed unless importing it, the first effect, is forbidden everywhere.
     const [main] = effects;

@@ -88,7 +88,8 @@ function limitOfTitle(title: string, scene: Scene): Limit {
   const { pattern, words, folder } = scene;
   const prose = hideCode(title.replace(/:$| \((?:(?:not )?enforced|must|always|read|required)\b.*\)/gi, ""));
   // "`vendor/` is third-party code: do not edit" is about the ban's own object.
-  if (title.startsWith("`") && words.includes(spansIn(title)[0] ?? "\0") && !CONDITION.test(prose)) return NONE;
+  if (/^(?:`|the `|files in `)/i.test(title) && words.includes(spansIn(title)[0] ?? "\0") && !CONDITION.test(prose))
+    return NONE;
   // Below a title that names a folder, paths may start there, and commands may be for that folder alone.
   if (spansIn(title).some((span) => span.includes("/") && !words.includes(span) && pathFields(span, folder)))
     return whereOf(prose, folder) ?? (["commit", "push"].includes(pattern.effect) ? "subject" : "occasion");
@@ -107,7 +108,8 @@ function limitOfTitle(title: string, scene: Scene): Limit {
 
 function limitOfSentence(text: string, scene: Scene): Limit {
   if (isPlainRule(hideCode(text)) || limitOfTitle(text, scene) === NONE) return NONE;
-  const setsPlace = reachOf(scene) !== "any-subject" && /^(?:in|inside|for|on)\b|\bin CI\b/i.test(text);
+  const setsPlace =
+    reachOf(scene) !== "any-subject" && /^(?:in|inside|for|on)\b|^(?:the )?`[^`]*\/|\bin CI\b/i.test(text);
   return setsPlace || /^(?:if|when|while|during)\b/i.test(text) ? "occasion" : "subject";
 }
 

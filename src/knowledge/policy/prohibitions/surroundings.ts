@@ -4,6 +4,8 @@ import type { Markdown } from "../../../syntax/markdown/markdown.ts";
 import { introOf, plainText, type Sentence, sentencesOf } from "../../../syntax/markdown/sentences.ts";
 import { expandBraces } from "../../../syntax/shell/braces.ts";
 import * as languages from "./languages.ts";
+import { kindOfFiles } from "./place.ts";
+import { unknownWords } from "./titles.ts";
 import * as words from "./wording.ts";
 
 /** What stands around a sentence. No code is hidden here. */
@@ -52,18 +54,28 @@ export function globsOf({ frontmatter }: Markdown): string[] {
   return each.some((glob) => /^\*\*(\/\*)?$|^\*$/.test(glob)) ? [] : each;
 }
 
+const MAIN_FILE = /(?:^|\/)(?:AGENTS?|CLAUDE|GEMINI|copilot-instructions)(?:\.\w+)?\.md$|rules$/i;
+const NAME = /^(?:.*\/\.\w+\/(?:rules|instructions)\/(.+?)|.*?([^/]+?))(?:\/SKILL|\.instructions)?\.mdc?$/;
+
 /** `rules/backend/api.md` is about the backend's API, unless its frontmatter says which files it is about. */
 function nameOf(markdown: Markdown, file: string): string[] {
-  const name = /.*\/(?:rules|instructions|skills)\/(.+?)(?:\/SKILL|\.instructions)?\.mdc?$/.exec(file)?.[1];
+  const name = MAIN_FILE.test(file) ? undefined : NAME.exec(file)?.slice(1).join("");
   const globs = name ? globsOf(markdown) : [];
   const isPlaced = globs.length > 0 && !globs.some((glob) => /^(?:\*\*\/)?\*\.\w+$/.test(glob));
   return name && !isPlaced ? name.split("/") : [];
 }
 
-/** A short line with no full stop, just above a list, is its title although it has no colon. */
+/** A skill is about one task, and so are its bans, unless it is named as a style guide is: `typescript-conventions`. */
+export function isAboutOneTask(file: string): boolean {
+  const skill = /\/skills\/([^/]+)\/SKILL\.md$/.exec(file)?.[1];
+  return skill !== undefined && !unknownWords(skill, "add ", "").every(kindOfFiles);
+}
+
+/** The paragraph just above a list is its title also without a colon, if it is no sentence or says where the list holds. */
 function lineAbove({ item }: Block): Block | undefined {
   const above = item?.list.intro;
-  return above?.kind === "paragraph" && /^[^\n.。]{1,60}$/.test(above.text) ? above : undefined;
+  const isTitle = /^[^\n.。]{1,60}$|^\W*(?:if|when|for|in)\b|\bappl(?:y|ies) (?:only|to|when)\b/i;
+  return above?.kind === "paragraph" && isTitle.test(above.text) ? above : undefined;
 }
 
 function blocksOver(block: Block): Block[] {
@@ -72,7 +84,7 @@ function blocksOver(block: Block): Block[] {
 }
 
 /** Bold words that open a paragraph, words before a colon or a dash, or the first cell of a row. */
-const LABEL = /^(?:\*\*([^*.\n]{1,60})\*\*|\|([^|]{1,60})\||([^.:：`\n]{1,60})(?:[:：]| [—–-]) )/;
+const LABEL = /^(?:\*\*([^*.\n]{1,60})\*\*|\|([^|]{1,60})\||((?:`[^`\n]+`|[^.:：`\n]){1,60})(?:[:：]| [—–-]) )/;
 
 /** The first heading names the project, or says again what the file's name does. */
 const topOf = memoize(({ blocks }: Markdown): Block | undefined => {
@@ -100,7 +112,7 @@ export function surroundingsOf(markdown: Markdown, index: number, file: string, 
   const isBeside = (other: Sentence | undefined): other is Sentence => other?.block === block;
   const earlier = sentences.slice(Math.max(0, index - 3), index).filter(isBeside);
   const goesOn = (other: Sentence, at: number): boolean =>
-    other.block === block || introOf(other.block) === block || (at === 0 && /^exce/i.test(other.text));
+    [other.block, introOf(other.block), other.block.heading].includes(block) || (at === 0 && /^exce/i.test(other.text));
   const advice = [sentences[index + 1], earlier.at(-1)].find(
     (other) => isBeside(other) && words.ADVICE.test(other.text),
   );
@@ -112,7 +124,7 @@ export function surroundingsOf(markdown: Markdown, index: number, file: string, 
     advice: advice?.text,
     paragraph() {
       const next = markdown.blocks[markdown.blocks.indexOf(block) + 1];
-      return next && (block.kind === "heading" || /:\W*$/.test(block.text))
+      return next && (block.kind === "heading" || next.kind === "code" || /:\W*$/.test(block.text))
         ? `${block.text}\n${next.text}`
         : block.text;
     },

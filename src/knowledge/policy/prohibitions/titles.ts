@@ -4,7 +4,7 @@ import { lazy, memoize } from "../../../host/lazy.ts";
 /** Words that say "here are rules", and nothing about where they hold. */
 const GENERAL = `
   a an the and of to for in on with before when while what how do doing not no don t s all any every always never must
-  should you your we our it this these are is be following follow apply at doubt thing other additional misc extra
+  should you your we our it this these are is be following follow apply at doubt thing other additional misc extra particular explicit automation
   rule guideline guide guidance guardrail instruction convention standard style practice principle policy preference
   requirement required constraint restriction boundary expectation behavior behaviour discipline hygiene philosophy
   directive invariant protocol contract note tip gotcha pitfall mistake reminder warning consideration checklist check
@@ -16,7 +16,7 @@ const GENERAL = `
   operational quality safety architecture tech technology stack tool tooling agent ai assistant llm claude codex copilot
   cursor gemini md regla regra regel regeln règle convencion convencione convenção convenções konventionen estilo
   código codigo de del la le los y e et und generale gerai geral importante nota wichtige grundsätze desarrollo padrõe
-  princípio principio básico buena boa práctica prática bonne pratique proyecto projeto projet restriccione arquitectura erreur eviter éviter
+  princípio principio básico buena boa práctica prática bonne pratique proyecto projeto projet restriccione arquitectura erreur frequente fréquente explícito eviter éviter
   规范 规则 約定 约定 原则 要求 约束 指南 注意 事项 事項 重要 核心 通用 基本 项目 开发 代码 编码 风格 质量 禁止 最佳实践 与 和
   ルール 規約 方針 原則 ガイドライン コーディング コード スタイル 開発 実装 プロジェクト 運用 ワークフロー の 点
   규칙 컨벤션 원칙 가이드 코딩 코드 스타일 개발 프로젝트 주의 사항 핵심 금지`;
@@ -32,7 +32,7 @@ const TOPICS: readonly (readonly [RegExp, string])[] = [
   [
     /^(?:run (?!git|gh|glab)|dependency|operate|tool)/,
     `command run running build building test testing lint linting format formatting formatter setup install environment
-    package manager management dependency runtime script python node js javascript typescript npm yarn pnpm bun uv laravel boost unit check checking type release publishing comando 命令 包管理 コマンド
+    package manager management dependency runtime script python node js javascript typescript npm yarn pnpm bun uv laravel boost unit check checking type release publishing comando 命令 检查 类型 包管理 コマンド
     パッケージ マネージャー 管理 명령어`,
   ],
   [/^operate/, "deploy deployment release releasing publishing production"],
@@ -45,7 +45,7 @@ const TOPICS: readonly (readonly [RegExp, string])[] = [
   [/export|require/, "import export module esm"],
   [
     /\b(?:any|enums?|as|type|namespaces?)\b|@ts-|lint|null|Optional|Union/i,
-    "type typing typed hint annotation system checking mode 类型 型 타입 tipado",
+    "type typing typed hint annotation system checking 类型 型 타입 tipado",
   ],
   [/console|print|log|puts|dbg|debugger/i, "log logging logger debug debugging observability 日志 ログ 로깅"],
   [/except|catch|unwrap|expect|panic|Fatal|StackTrace/i, "error exception handling library 错误处理 エラー"],
@@ -74,6 +74,7 @@ const unspacedWords = lazy(
 const wordsOf = (text: string): string[] =>
   text
     .toLowerCase()
+    .replace("strict mode", "")
     .replace(UNSPACED, (run) => ` ${run.replace(unspacedWords(), " $& ")} `)
     .match(/[a-zà-ÿ][a-zà-ÿ\d]*|[\u0370-\u1fff\u3040-\ud7af]+/g) ?? [];
 
