@@ -35,7 +35,7 @@ const SERVERS = '{ "mcpServers": { "db": { "command": "db" } } }';
 export const agentFileIgnored = defineCheck({
   code: "agent-file-ignored",
   severity: "warning",
-  what: "Codex, Gemini CLI, Copilot, Cursor or OpenCode skips a skill, a subagent, a command or a list of servers or hooks, or the part of it that holds the prompt or limits the tools.",
+  what: "Codex, Gemini CLI, Copilot, Cursor or OpenCode skips a skill, a subagent, a command, a rule's frontmatter or a list of servers or hooks, or the part of it that holds the prompt or limits the tools.",
   why: "Each client has its own parser, and most are stricter than Claude Code's. The model is never told of what they skip.",
   fix: "Correct the line that the finding names, or move the file.",
   find: (project) =>
@@ -55,6 +55,8 @@ export const agentFileIgnored = defineCheck({
     "Claude Code's placeholder for Gemini CLI": { ".gemini/commands/fix.toml": 'prompt = "Fix $ARGUMENTS"' },
     "Claude Code's table for VS Code": { ".vscode/mcp.json": SERVERS },
     "a misspelt limit for Cursor": page(".cursor/agents/tidy.md", `${TIDY}\nread_only: true`),
+    "Claude Code's limit for OpenCode": page(".opencode/agent/tidy.md", `${TIDY}\nallowed-tools: read`),
+    "a title above a rule's frontmatter": { ".cursor/rules/a.mdc": "# Style\n\n---\nalwaysApply: true\n---\nA" },
     "no description for OpenCode": skill(".opencode", "name: tidy"),
     "a misspelt placeholder for OpenCode": { ".opencode/commands/a.md": "---\ndescription: A\n---\nFix $ARGUMENT." },
     "hooks beside Copilot's folder": { ".github/hooks.json": '{ "hooks": { "agentStop": [{ "bash": "./log" }] } }' },

@@ -83,6 +83,7 @@ export const agentKeyIgnored = defineCheck({
     "a command that is a list for Codex": { ".codex/config.toml": '[mcp_servers.db]\ncommand = ["db", "-v"]' },
     "servers in no table for Cursor": { ".cursor/mcp.json": '{"db": {"command": "db", "args": []}}' },
     "a misspelt flag for Cursor": { ".cursor/rules/a.mdc": "---\nalways_apply: true\n---\nA" },
+    "servers one level down": { ".gemini/settings.json": '{"tools": {"mcpServers": {"db": {"command": "db"}}}}' },
     "mcp.servers for Codex": { ".codex/config.toml": '[mcp.servers.db]\ncommand = "db"' },
     "VS Code's table for Cursor": { ".cursor/mcp.json": '{"servers": {"db": {"command": "db"}}}' },
     "mcpServers for Codex": { ".codex/config.toml": '[mcpServers.db]\ncommand = "db"' },

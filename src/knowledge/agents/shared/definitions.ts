@@ -139,6 +139,33 @@ export function swallowedPrompt({ fields, lineOf }: Header, text: string): Defin
   };
 }
 
+/** Other clients' keys, and guesses, for the tools that a subagent may use. */
+const TOOL_LIMIT = /^(?:(?:(?:dis)?allowed|denied|available|excluded?)[-_]?tools|tool|Tools)$/i;
+
+/** For a client that limits a subagent's tools only by `own`, the first of which is the key to advise. */
+export function ignoredLimit({ fields, lineOf }: Header, ...own: string[]): DefinitionFault | undefined {
+  const key = own.some((name) => name in fields)
+    ? undefined
+    : Object.keys(fields).find((name) => TOOL_LIMIT.test(name));
+  if (key === undefined) return undefined;
+  const [why, effect] = [`it ignores \`${key}\``, "gives this subagent every tool"];
+  return { kind: "key", line: lineOf(key), why, effect, fix: `limit its tools under \`${own[0]}\`.` };
+}
+
+/** Rules whose frontmatter stands below a blank line or a title, where it is only text. */
+export const ruleFormat = (folder: string, ending: string): DefinitionFormat => ({
+  kind: "file",
+  filesIn: (host, root) => [...walk(host, join(root, folder))].filter((path) => path.endsWith(ending)),
+  faultIn({ text }) {
+    const key = /^(?:(?:#.*)?\r?\n){1,4}---\r?\n(?:\w.*\r?\n){0,4}?(applyTo|globs|alwaysApply): *(?!false)\S/.exec(
+      text,
+    )?.[1];
+    if (key === undefined) return undefined;
+    const why = "the frontmatter is not the first thing in the file";
+    return { kind: "header", line: 1, effect: `ignores this rule's \`${key}\``, why, fix: "move it to the very top." };
+  },
+});
+
 /** Misspellings of `$ARGUMENTS`, and other agents' placeholders. */
 export const placeholdersIn = (text: string): RegExpExecArray[] =>
   [...text.matchAll(/\$[A-Za-z]+\b|\$\{\w+\}|(?<![${])\{(\{ *)?\w+(?: *\})?\}/g)].filter(
@@ -147,7 +174,7 @@ export const placeholdersIn = (text: string): RegExpExecArray[] =>
       const isUpperCase = name === name.toUpperCase();
       if (written === "$ARGUMENTS") return false;
       if (/^(?:args|arguments)$/i.test(name)) return isUpperCase || !!isDouble || /^\$\w{9}$/.test(written);
-      return isUpperCase && !!nearestName(name, ["ARGUMENTS"]) && name.startsWith("A");
+      return isUpperCase && !!nearestName(name, ["ARGUMENTS"]) && /^A[RG]/.test(name);
     },
   );
 

@@ -16,7 +16,15 @@ const SAME_MOMENT = [
 ].map((names) => names.split(" "));
 
 /** Words that people exchange in an event's name. The filler words are left out of the comparison. */
-const SAME_WORD: Readonly<Record<string, string>> = { pre: "before", post: "after", stop: "end", bash: "shell" };
+const SAME_WORD: Readonly<Record<string, string>> = {
+  pre: "before",
+  post: "after",
+  stop: "end",
+  begin: "start",
+  bash: "shell",
+  save: "edit",
+  write: "edit",
+};
 const FILLER = /^(?:on|use|call|run|exec\w*|command|file|user|occurred)$/;
 
 /** One form for `beforeShellExecution`, `pre_shell` and `beforeShellCommand`. */

@@ -1,9 +1,11 @@
-import { isRecord } from "../../../syntax/formats/json.ts";
+import { isRecord, valueAt } from "../../../syntax/formats/json.ts";
 import { nearestName } from "../../../syntax/formats/nearest.ts";
 import type { ConfigFile, Misreading } from "./config-file.ts";
 
 const TABLE_NAME = /^(?:mcp|(?:mcp[-_ ]?)?servers?)$/i;
 const STARTS_A_SERVER = ["command", "url", "httpUrl"];
+
+const isTableName = (name: string): boolean => TABLE_NAME.test(name) || !!nearestName(name, ["mcpServers"]);
 
 const serversIn = (table: unknown): string[] =>
   Object.entries(isRecord(table) ? table : {})
@@ -19,10 +21,14 @@ export function misnamedServers(title: string, own: string, { value }: Pick<Conf
     return [{ path: [bare], message, fix: `move the servers into \`${own}\`.`, cause: "servers" }];
   }
   return Object.entries(value).flatMap(([key, table]) => {
-    if (key === own || !(TABLE_NAME.test(key) || nearestName(key, ["mcpServers"]))) return [];
-    const inner = serversIn(Object(table).servers);
-    const lost = (inner.length > 0 ? inner : serversIn(table)).filter((name) => !started.includes(name));
-    const path = inner.length > 0 ? [key, "servers"] : [key];
+    if (key === own) return [];
+    const innerKey = Object.keys(isRecord(table) ? table : {}).find(
+      (name) =>
+        isTableName(name) && (isTableName(key) || /mcp./i.test(name)) && serversIn(Object(table)[name]).length > 0,
+    );
+    if (innerKey === undefined && !isTableName(key)) return [];
+    const path = innerKey === undefined ? [key] : [key, innerKey];
+    const lost = serversIn(valueAt(value, path)).filter((name) => !started.includes(name));
     const message = `${title} does not know \`${path.join(".")}\`, so it never starts ${lost.join(", ")}.`;
     return lost.length > 0 ? { path, message, fix: `rename it to \`${own}\`.`, cause: "servers" } : [];
   });

@@ -44,12 +44,16 @@ function subagentFault(definition: Definition): DefinitionFault | undefined {
   const header = { fields: value, lineOf: (key: string) => lineOf([key]) };
   // The file may hold any key of config.toml, so only keys that are known to be another client's count.
   const isForeign = (key: string): boolean =>
-    key === "color" ||
+    /^(?:color|sandbox|read_?only|(?:dis)?allowed_?tools)$/i.test(key) ||
     (key === "tools" && !isRecord(value[key])) ||
     (PROMPT_KEY.test(key) && !value.developer_instructions);
   const key = Object.keys(value).find(isForeign);
   if (key === undefined) return lacking(header, "name", "description", "developer_instructions");
-  const fix = PROMPT_KEY.test(key) ? "rename it to `developer_instructions`." : "remove it.";
+  const fix = PROMPT_KEY.test(key)
+    ? "rename it to `developer_instructions`."
+    : key === "color"
+      ? "remove it."
+      : "remove it, and limit the subagent with `sandbox_mode`.";
   return { kind: "key", line: header.lineOf(key), why: `it does not accept \`${key}\` there`, fix };
 }
 

@@ -8,10 +8,12 @@ import {
   fileAt,
   filesEnding,
   type Header,
+  ignoredLimit,
   lacking,
   misplaced,
   overLimit,
   readHeader,
+  ruleFormat,
   skillFormat,
   swallowedPrompt,
 } from "../../shared/definitions.ts";
@@ -42,20 +44,9 @@ function skillFault({ text }: Definition): DefinitionFault | undefined {
 
 function subagentFault({ text }: Definition): DefinitionFault | undefined {
   const header = headerOf(text);
-  const fault = header.fault ?? lacking(header, "description");
-  if (fault) return fault;
-  const keys = Object.keys(header.fields);
-  const limit = keys.find((key) =>
-    /^(?:(?:(?:dis)?allowed|denied|available|excluded?)[-_]?tools|tool|Tools)$/i.test(key),
+  return (
+    header.fault ?? lacking(header, "description") ?? ignoredLimit(header, "tools") ?? swallowedPrompt(header, text)
   );
-  if (limit === undefined || keys.includes("tools")) return swallowedPrompt(header, text);
-  return {
-    kind: "key",
-    line: header.lineOf(limit),
-    why: `it ignores \`${limit}\``,
-    effect: "gives this subagent every tool",
-    fix: "list the tools that it may use under `tools`.",
-  };
 }
 
 const serverFile = (name: string, own: string): DefinitionFormat => ({
@@ -83,6 +74,7 @@ const strayHooks = (name: string): DefinitionFormat => ({
 export const copilotDefinitions: readonly DefinitionFormat[] = [
   skillFormat([".agents/skills", ".github/skills", ".claude/skills"], skillFault),
   { kind: "subagent", filesIn: filesEnding(".github/agents", ".md"), faultIn: subagentFault },
+  ruleFormat(".github/instructions", ".instructions.md"),
   serverFile(".github/mcp.json", "mcpServers"),
   ...[".github/hooks.json", ".github/copilot/hooks.json"].map(strayHooks),
   // This one is VS Code's, and follows its documentation.

@@ -4,6 +4,7 @@ import {
   type DefinitionFault,
   filesEnding,
   readHeader,
+  ruleFormat,
   skillFormat,
   strayFile,
   swallowedPrompt,
@@ -25,6 +26,7 @@ export const cursorChecks: AgentChecks = {
   definitions: [
     skillFormat([".cursor/skills"], () => undefined),
     { kind: "subagent", filesIn: filesEnding(".cursor/agents", ".md"), faultIn: subagentFault },
+    ruleFormat(".cursor/rules", ".mdc"),
     strayFile(".cursor/hooks/hooks.json", ".cursor/hooks.json", "hooks"),
   ],
 };

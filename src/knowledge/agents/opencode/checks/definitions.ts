@@ -5,10 +5,12 @@ import {
   type DefinitionFault,
   type DefinitionFormat,
   filesEnding,
+  ignoredLimit,
   lacking,
   placeholdersIn,
   readHeader,
   skillFormat,
+  swallowedPrompt,
 } from "../../shared/definitions.ts";
 
 /** It mends a colon in the YAML, and needs no `name`. */
@@ -16,6 +18,13 @@ function skillFault({ text }: Definition): DefinitionFault | undefined {
   const header = readHeader(text);
   if (header.fault?.kind === "yaml" || text.startsWith("\uFEFF")) return undefined;
   return header.fault ?? lacking(header, "description");
+}
+
+function subagentFault({ text }: Definition): DefinitionFault | undefined {
+  const header = readHeader(text);
+  // `prompt` is a key of its own.
+  const lost = "prompt" in header.fields ? undefined : swallowedPrompt(header, text);
+  return ignoredLimit(header, "permission", "permissions", "tools") ?? lost;
 }
 
 function commandFault({ text }: Definition): DefinitionFault | undefined {
@@ -36,7 +45,8 @@ const isLoose = (path: string): boolean => /\.opencode\/skills?$/.test(dirname(p
 
 export const opencodeDefinitions: readonly DefinitionFormat[] = [
   { ...skills, faultIn: (definition) => (isLoose(definition.path) ? skillFault : skills.faultIn)(definition) },
-  ...[".opencode/command", ".opencode/commands"].map(
-    (folder): DefinitionFormat => ({ kind: "command", filesIn: filesEnding(folder, ".md"), faultIn: commandFault }),
-  ),
+  ...["", "s"].flatMap((plural): DefinitionFormat[] => [
+    { kind: "subagent", filesIn: filesEnding(`.opencode/agent${plural}`, ".md"), faultIn: subagentFault },
+    { kind: "command", filesIn: filesEnding(`.opencode/command${plural}`, ".md"), faultIn: commandFault },
+  ]),
 ];

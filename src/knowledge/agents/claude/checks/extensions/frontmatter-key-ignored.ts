@@ -29,6 +29,8 @@ const CONSEQUENCES: Readonly<Record<string, string>> = {
 const LOOKS_LIKE_LIMIT =
   /^(?:permissions?|deny|tool[-_]?(?:set|list|access)|tools[-_]?allowed|(?:available|enabled|permitted)[-_]?tools|read[-_]?only|(?:blocked|forbidden|restricted|excluded?|deny|disabled)[-_]?(?:tools|commands|paths)|allowed[-_]?(?:commands|paths))$/i;
 
+const STARTS_BY_ITSELF = /^(?:auto|model)[-_]?(?:invo[ck]|trigger|activat)/i;
+
 /** Copilot names a server's tool `server/tool`. Claude Code has no such tools, so renaming the key would gain nothing. */
 const listsCopilotsTools = (value: unknown): boolean =>
   Array.isArray(value) && value.length > 0 && value.every((tool) => /^[\w.-]+\/[\w./*-]+$/.test(String(tool)));
@@ -39,6 +41,13 @@ function lossUnderMadeUpKey(
   { name }: FrontmatterKey,
 ): { loss: string; fix: string } | undefined {
   const { fields } = owner.markdown.frontmatter;
+  if (
+    fields[name] === false &&
+    STARTS_BY_ITSELF.test(name) &&
+    "kind" in owner &&
+    !("disable-model-invocation" in fields)
+  )
+    return { loss: "the model can still start it", fix: "write `disable-model-invocation: true`." };
   if (!fields[name]) return undefined;
   if (name === "tools" && isRecord(fields.tools) && !("kind" in owner))
     return {
@@ -95,6 +104,7 @@ export const frontmatterKeyIgnored = defineCheck({
     "another agent's restriction": subagentWith("permission:\n  edit: deny"),
     "the only text, under any key": subagentWith("role: You review the diff, and report each fault.", ""),
     "OpenCode's table of tools": subagentWith("tools:\n  write: false"),
+    "a made-up switch": skillWith("description: Deploys.\nauto-invoke: false"),
     "a capital": subagentWith("Tools: Read"),
     underscores: skillWith("description: Deploys.\ndisable_model_invocation: true"),
   },

@@ -10,7 +10,7 @@ export const SKILL_KEYS = words(`
 /** Keys from skills, subagents or other agents that people put in the wrong file, and the right key for each. */
 const BORROWED = {
   subagent: { "allowed-tools": "tools", tool: "tools", "denied-tools": "disallowedTools" },
-  skill: { tools: "allowed-tools", globs: "paths" },
+  skill: { tools: "allowed-tools", globs: "paths", "denied-tools": "disallowed-tools" },
 };
 
 /** The real key that an ignored key was meant to be. */

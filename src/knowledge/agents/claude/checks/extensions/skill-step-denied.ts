@@ -37,10 +37,12 @@ const ORDERS_ON_FILES = [
 const ORDERS_A_TOOL = new RegExp(`${CLAUSE}use (?:the )?\`?(WebFetch|WebSearch)\\b`, "i");
 /** In a numbered step, a command needs no "run" before it. */
 const LEADS_TO_COMMAND = /(?:^|: |\b(?:with|using|via) )`$/;
+const THEN_WITH = /\bthen [\w ]+ with `$/i;
 /** A page with more blocks of commands than this may be a list for reference. */
 const FEW_BLOCKS = 2;
 /** A step that is left to a person, or that the skill knows to be refused. */
-const NOT_FOR_THE_AGENT = /\b(?:user|human|manually|themselves|yourself|denied|blocked|suggest\w*|tell|ask)\b/i;
+const NOT_FOR_THE_AGENT =
+  /\b(?:user|human|manually|themselves|yourself|den(?:y|ied)|block(?:s|ed)?|forbid\w*|dangerous|suggest\w*|tell|ask)\b/i;
 const VERBS: Readonly<Record<string, string>> = { Bash: "run", Read: "read", Write: "write" };
 const MAX_COMMAND = 500;
 
@@ -68,14 +70,16 @@ function needsInSpans({ host, root }: Project, { path, markdown }: Skill): Need[
     if (isPath && isFile(host, join(dirname(path), text)))
       return onFile("Read", join(dirname(path), text), text, start);
     const [tool] = (isPath && ORDERS_ON_FILES.find(([, order]) => order.test(before))) || [];
-    const isCommand = ORDERS.test(before) || (block.item?.list.ordered && !isPath && LEADS_TO_COMMAND.test(before));
+    const isCommand =
+      ORDERS.test(before) || (!isPath && (block.item?.list.ordered ? LEADS_TO_COMMAND : THEN_WITH).test(before));
     if (!(tool || isCommand) || NOT_FOR_THE_AGENT.test(block.text) || isHedged(markdown, block, start)) return [];
     return tool ? onFile(tool, join(root, text), text, start) : shell(text, start);
   });
 }
 
 function needsInBlocks({ name, markdown }: Skill): Need[] {
-  const isShell = (block: Block): boolean => /^(?:ba|z)?sh$/.test(block.language ?? "");
+  const isShell = (block: Block): boolean =>
+    block.kind === "code" && /^(?:(?:ba|z)?sh|shell|)$/.test(block.language ?? "");
   const hasFew = markdown.blocks.filter(isShell).length <= FEW_BLOCKS;
   return markdown.blocks.flatMap((block, index) => {
     const tool = block.kind === "code" ? undefined : ORDERS_A_TOOL.exec(block.text)?.[1];
@@ -169,6 +173,7 @@ export const skillStepDenied = defineCheck({
     forbidden: denied("Never run `git push origin`."),
     "left to a person": denied("1. Tell the user to publish it:\n\n   ```sh\n   git push origin\n   ```\n"),
     "a list for reference": denied("```sh\ngit status\n```\n\n```sh\ngit log\n```\n\n```sh\ngit push origin\n```\n"),
+    "a sample of what is blocked": denied("We block this:\n\n```sh\ngit push origin\n```\n"),
     "a wider grant": denied("---\nallowed-tools: Bash(git *)\n---\nRun `git commit`."),
   },
 });

@@ -38,6 +38,12 @@ function hasNewerValue({ document }: SettingsFile, { kind, path }: SettingsProbl
   return known !== undefined && mayBeNewer(document.nodeAt(path)?.value, known);
 }
 
+/** The type that was written, which the reason does not give. */
+function wrongWord({ document }: SettingsFile, { kind, path }: SettingsProblem): string {
+  const type = kind === "malformed-hook" && path.at(-1) === "type" ? document.nodeAt(path)?.value : undefined;
+  return typeof type === "string" ? `, not "${type}"` : "";
+}
+
 /** We do not follow links out of the project, so we cannot call those broken. */
 function brokenLinks({ host, root }: Project): Claim[] {
   return [SETTINGS_FILE, ".claude/settings.local.json"].flatMap((name) => {
@@ -61,7 +67,7 @@ export const settingsIgnored = defineCheck({
       file.problems.map((problem) => ({
         at: { file: file.path, line: problem.line },
         severity: hasNewerValue(file, problem) ? ("warning" as const) : undefined,
-        message: `${consequence(file, problem)}, because ${problem.why}.`,
+        message: `${consequence(file, problem)}, because ${problem.why}${wrongWord(file, problem)}.`,
         fix: FIXES[problem.kind] ?? "correct the value, or remove the key.",
         cause: `${file.path} ${problem.why}`,
         repairs: withoutTrailingCommas(file),
