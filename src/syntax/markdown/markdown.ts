@@ -24,7 +24,14 @@ export interface Markdown {
   lineAt(offset: number): number;
 }
 
-export function parseMarkdown(text: string): Markdown {
+/**
+ * The same text, held at two bytes a character, as are then its pieces. V8 compiles a regular expression once for such
+ * strings and again for those of one byte, and pages with and without a dash or an emoji would make it do both.
+ */
+const widened = (text: string): string => `${text}\u2014`.slice(0, -1);
+
+export function parseMarkdown(given: string): Markdown {
+  const text = widened(given);
   const bodyStart = bodyStartOf(text);
   const lines = lazy(() => lineFinder(text));
   const frontmatter = lazy(() => readFrontmatter(text));
