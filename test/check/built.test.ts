@@ -1,0 +1,14 @@
+// `check` has a build of its own, made of lazy units. The checks' own tests run the source.
+import { expect, test } from "vitest";
+import { checks } from "../../src/analysis/checks/all.ts";
+import { openProject } from "../../src/analysis/checks/project.ts";
+import { runChecks } from "../../src/analysis/checks/run.ts";
+import { scratch } from "../support/scratch.ts";
+
+test("the built command finds what the source does, in an example of each check", () => {
+  const examples = checks.flatMap(({ machine, fires }) => (machine ? [] : Object.values(fires).slice(0, 1)));
+  const repos = examples.map((example) => scratch(example));
+  const { directories } = JSON.parse(repos[0].cerrojo(["check", "--json", ...repos.map(({ root }) => root)]).stdout);
+  const brief = ({ findings, failures }) => [failures, findings.map(({ code, severity }) => `${severity} ${code}`)];
+  expect(directories.map(brief)).toEqual(repos.map((repo) => brief(runChecks(openProject(repo.host(), repo.root)))));
+}, 60_000);
