@@ -50,7 +50,11 @@ function sparingWrapper(pattern: EffectPattern, { deed, advice, folder }: Advise
   // `async/await` and `next/image` are no files.
   const files = spansIn(advice).filter((span) => /\.\w+`$|\/`$|^`(?:src|lib|apps?|packages|internal)\//.test(span));
   const isWordOfLanguage = isWellKnown(pattern) && "paths" in pattern && !deed.includes("console");
-  const except = isWordOfLanguage ? [] : files.flatMap((span) => pathFields(span, folder)?.paths ?? []);
+  // We do not know where an alias such as `@/logger` starts, nor its file's ending.
+  const aliased = (advice.match(/(?<=`[@~]\/)[\w/-]+(?=`)/g) ?? []).flatMap((path) => [`**/${path}.*`, `**/${path}/`]);
+  const except = isWordOfLanguage
+    ? []
+    : [...files.flatMap((span) => pathFields(span, folder)?.paths ?? []), ...aliased];
   return (except.length > 0 && limitedTo(pattern, { except })) || pattern;
 }
 

@@ -117,13 +117,14 @@ const TAKES_BACK =
   /^(?:\w+, )?(?:unless|except|but|however|only use|use (?:it|them) only|단,)|\b(?:if|when|where) (?:\S+ ){0,3}(?:must|needed|need to|have to|necessary|required)\b|例外|예외|ただし|^excep[cç]|^ausnahme/i;
 
 /** The sentences that take some of the ban back: those after it, and those of its file that name the same code. */
-function exceptionsTo({ words, later, mentions }: Scene): string[] {
-  const spans = spansIn(words).slice(0, 1);
+function exceptionsTo({ words, later, allowances }: Scene): string[] {
+  const [span] = spansIn(words);
+  const namesIt = (text: string): boolean => span !== undefined && text.includes(span);
   const takesBack = (text: string): boolean =>
-    spans.some((span) => text.includes(span))
+    namesIt(text)
       ? /^(?:if|when|only)\b/i.test(text) || TAKES_BACK.test(text)
       : !OWN_MOOD.test(text) && (ALLOWS.test(text) || TAKES_BACK.test(text));
-  return [...later.filter(takesBack), ...spans.flatMap(mentions).filter((text) => ALLOWS.test(text))];
+  return [...later.filter(takesBack), ...(span ? allowances().filter(namesIt) : [])];
 }
 
 /** The pattern as the text around its ban limits it. Undefined if no pattern can say that limit. */

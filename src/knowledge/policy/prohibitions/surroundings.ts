@@ -24,8 +24,8 @@ export interface Surroundings {
   paragraph(): string;
   /** The label of its paragraph, the lines that introduce its list, its headings and the name of its file. */
   titles(): readonly string[];
-  /** The other sentences of its file that hold this text. */
-  mentions(text: string): readonly string[];
+  /** The other sentences of its file that allow something. */
+  allowances(): readonly string[];
 }
 
 const textOf = memoize((block: Block): string => plainText(block.text));
@@ -62,7 +62,7 @@ function nameOf(markdown: Markdown, file: string): string[] {
   const name = MAIN_FILE.test(file) ? undefined : NAME.exec(file)?.slice(1).join("");
   const globs = name ? globsOf(markdown) : [];
   const isPlaced = globs.length > 0 && !globs.some((glob) => /^(?:\*\*\/)?\*\.\w+$/.test(glob));
-  return name && !isPlaced ? name.split("/") : [];
+  return name && !isPlaced ? name.split("/").map((part) => `${part} rules`) : [];
 }
 
 /** A skill is about one task, and so are its bans, unless it is named as a style guide is: `typescript-conventions`. */
@@ -86,6 +86,8 @@ function blocksOver(block: Block): Block[] {
 /** Bold words that open a paragraph, words before a colon or a dash, or the first cell of a row. */
 const LABEL = /^(?:\*\*([^*.\n]{1,60})\*\*|\|([^|]{1,60})\||((?:`[^`\n]+`|[^.:：`\n]){1,60})(?:[:：]| [—–-]) )/;
 
+const ALL_BUT_LAST_SENTENCE = /^.*\w[.!] /;
+
 /** The first heading names the project, or says again what the file's name does. */
 const topOf = memoize(({ blocks }: Markdown): Block | undefined => {
   const first = blocks.find(({ kind }) => kind === "heading");
@@ -94,16 +96,17 @@ const topOf = memoize(({ blocks }: Markdown): Block | undefined => {
 
 function titlesOf(markdown: Markdown, { block, start }: Sentence, file: string): string[] {
   const label = start > block.start ? LABEL.exec(block.text)?.slice(1).join("") : undefined;
-  const over = blocksOver(block).flatMap((title) => {
-    if (title === topOf(markdown) || (title === introOf(block) && leadOf(title))) return [];
-    return title.kind === "paragraph"
-      ? (textOf(title)
-          .split(/(?<=\w[.!]) /)
-          .at(-1) ?? [])
-      : textOf(title);
-  });
+  const isSaidAgain = (title: Block): boolean =>
+    title === topOf(markdown) || (title === introOf(block) && !!leadOf(title));
+  const over = blocksOver(block)
+    .filter((title) => !isSaidAgain(title))
+    .map((title) => (title.kind === "paragraph" ? textOf(title).replace(ALL_BUT_LAST_SENTENCE, "") : textOf(title)));
   return [...(label ? [plainText(label)] : []), ...over, ...nameOf(markdown, file)];
 }
+
+const allowancesIn = memoize((markdown: Markdown) =>
+  sentencesOf(markdown).filter(({ text }) => words.ALLOWS.test(text)),
+);
 
 export function surroundingsOf(markdown: Markdown, index: number, file: string, folder: string): Surroundings {
   const sentences = sentencesOf(markdown);
@@ -129,7 +132,6 @@ export function surroundingsOf(markdown: Markdown, index: number, file: string, 
         : block.text;
     },
     titles: () => titlesOf(markdown, sentence, file),
-    mentions: (text) =>
-      sentences.flatMap((other) => (other !== sentence && other.text.includes(text) ? other.text : [])),
+    allowances: () => allowancesIn(markdown).flatMap((other) => (other === sentence ? [] : other.text)),
   };
 }

@@ -3,44 +3,52 @@ import { lazy, memoize } from "../../../host/lazy.ts";
 
 /** Words that say "here are rules", and nothing about where they hold. */
 const GENERAL = `
-  a an the and of to for in on with before when while what how do doing not no don t s all any every always never must
-  should you your we our it this these are is be following follow apply at doubt thing other additional misc extra particular explicit automation
-  rule guideline guide guidance guardrail instruction convention standard style practice principle policy preference
-  requirement required constraint restriction boundary expectation behavior behaviour discipline hygiene philosophy
-  directive invariant protocol contract note tip gotcha pitfall mistake reminder warning consideration checklist check
-  pattern anti idiom avoid forbidden prohibited banned action first important critical key core hard strict mandatory
-  essential absolute golden non negotiable general global common shared base basic main default standing universal best
-  good cleanrn learned permanent cross cutting everywhere generation generate verify compliance correctness use using usage feature lang quick reference summary overview start here read enforced enforcement specific wide project repo
-  repository codebase monorepo workspace code coding programming language development dev developer engineering
-  implementation contributing contribution contributor working work writing making change workflow process operating
-  operational quality safety architecture tech technology stack tool tooling agent ai assistant llm claude codex copilot
-  cursor gemini md regla regra regel regeln règle convencion convencione convenção convenções konventionen estilo
-  código codigo de del la le los y e et und generale gerai geral importante nota wichtige grundsätze desarrollo padrõe
-  princípio principio básico buena boa práctica prática bonne pratique proyecto projeto projet restriccione arquitectura erreur frequente fréquente explícito eviter éviter
+  a an the and of to for in on with at before when while what how do doing not no don t s all any every always never
+  must should you your we our it this these are is be
+  rule guideline guide guidance guardrail instruction convention standard style practice principle preference
+  requirement constraint restriction boundary expectation behavior behaviour discipline hygiene philosophy invariant
+  note tip gotcha pitfall mistake reminder warning consideration checklist check pattern anti idiom thing
+  avoid forbidden prohibited banned required important critical key hard strict mandatory essential absolute golden
+  non negotiable general global basic default standing universal permanent best good clean modern learned enforced
+  enforcement explicit specific other additional misc extra wide everywhere cross cutting
+  quick reference summary overview start here read first follow following apply doubt verify use using usage project
+  repo codebase monorepo workspace code coding programming language lang development dev developer engineering
+  implementation contributing contribution contributor working work writing making change generate generation
+  workflow operating operational automation quality safety correctness compliance architecture tech technology stack
+  tooling ai assistant llm claude codex copilot cursor gemini md
+  de del la le los y e et und regla regra regel regeln règle convencion convencione convenção convenções
+  konventionen estilo código codigo generale gerai geral importante nota wichtige grundsätze desarrollo padrõe
+  princípio principio básico buena boa práctica prática bonne pratique proyecto projeto projet restriccione
+  arquitectura erreur eviter éviter
   规范 规则 約定 约定 原则 要求 约束 指南 注意 事项 事項 重要 核心 通用 基本 项目 开发 代码 编码 风格 质量 禁止 最佳实践 与 和
   ルール 規約 方針 原則 ガイドライン コーディング コード スタイル 開発 実装 プロジェクト 運用 ワークフロー の 点
   규칙 컨벤션 원칙 가이드 코딩 코드 스타일 개발 프로젝트 주의 사항 핵심 금지`;
+/** These are general in "Core rules". By themselves, as in "Core" or "Main process", they name a part of the code. */
+const ALSO_PARTS =
+  "core common shared base main process feature tool agent action repository contract protocol directive policy";
 
 /** Each row: the bans that belong to a topic, by their effect and words, and the words for that topic. */
 const TOPICS: readonly (readonly [RegExp, string])[] = [
   [
     /^(?:commit|push|skip-hooks|discard-work|run (?:git|gh|glab))\b/,
-    `git github commit committing push pushing branch branching history staging version control source vcs hook pre gate
-    stage file explicitly operation command strategy message format formatting conventional 提交 信息 コミット メッセージ 커밋 메시지 mensaje mensagen`,
+    `git github commit committing push pushing branch branching history stage staging file explicitly version control
+    source vcs hook pre gate operation command strategy message format formatting conventional mensaje mensagen
+    提交 信息 コミット メッセージ 커밋 메시지`,
   ],
   [/^(?:push|skip-hooks|run (?:git|gh|glab))\b/, "pr pull request merge merging"],
   [
     /^(?:run (?!git|gh|glab)|dependency|operate|tool)/,
-    `command run running build building test testing lint linting format formatting formatter setup install environment
-    package manager management dependency runtime script python node js javascript typescript npm yarn pnpm bun uv laravel boost unit check checking type release publishing comando 命令 检查 类型 包管理 コマンド
-    パッケージ マネージャー 管理 명령어`,
+    `command run running build building test testing unit lint linting type check checking format formatting formatter
+    setup install environment package manager management dependency runtime script release publishing python node js
+    javascript typescript npm yarn pnpm bun uv laravel boost comando 命令 检查 类型 包管理 コマンド パッケージ マネージャー 管理 명령어`,
   ],
   [/^operate/, "deploy deployment release releasing publishing production"],
   [/^(?:write|change|create|delete|read) /, "file folder directory structure layout organization generated protected"],
   [/^(?:import|dependency) /, "import dependency package library module api"],
   [
     /^(?:add|import|silence-checker) /,
-    "lint linting linter eslint oxlint biome ultracite ruff clippy formatting syntax consistency variable constant node js csharp swift dart scala elixir cpp commit committing pushing pre",
+    `lint linting linter eslint oxlint biome ultracite ruff clippy formatting syntax consistency variable constant
+    pre commit committing pushing node js csharp swift dart scala elixir cpp`,
   ],
   [/export|require/, "import export module esm"],
   [
@@ -51,7 +59,7 @@ const TOPICS: readonly (readonly [RegExp, string])[] = [
   [/except|catch|unwrap|expect|panic|Fatal|StackTrace/i, "error exception handling library 错误处理 エラー"],
   [
     /eval|exec|innerHTML|shell|pickle|system|secret|\.env|reject|sudo/i,
-    "security xss prevention secret 安全 seguridad",
+    "security xss prevention secret environment variable 安全 seguridad",
   ],
   [/style|!important|@apply/, "css styling ui tailwind tailwindcss"],
   [/select \*|migrat|database|prisma|alembic|query/i, "database db sql sqlalchemy query migration schema"],
@@ -78,10 +86,16 @@ const wordsOf = (text: string): string[] =>
     .replace(UNSPACED, (run) => ` ${run.replace(unspacedWords(), " $& ")} `)
     .match(/[a-zà-ÿ][a-zà-ÿ\d]*|[\u0370-\u1fff\u3040-\ud7af]+/g) ?? [];
 
-/** The words of `title` that are neither general nor about `ban`, which is its effect and then its own words. */
+/** The words of `title` that are not general, not about `ban` (its effect, then its own words) and not in `home`. */
 export function unknownWords(title: string, ban: string, home: string): string[] {
   const topics = TOPICS.flatMap(([form, words]) => (form.test(ban) ? words : []));
-  const known = [...[GENERAL, ...topics].map(vocabulary), new Set(wordsOf(`${ban} ${home}`))];
-  const isKnown = (word: string): boolean => known.some((words) => words.has(word));
-  return wordsOf(title).filter((word) => ![word, word.replace(/s$/, ""), word.replace(/ies$/, "y")].some(isKnown));
+  const isIn =
+    (...lists: ReadonlySet<string>[]) =>
+    (word: string): boolean =>
+      [word, word.replace(/s$/, ""), word.replace(/ies$/, "y")].some((form) => lists.some((list) => list.has(form)));
+  const isKnown = isIn(...[GENERAL, ...topics].map(vocabulary), new Set(wordsOf(`${ban} ${home}`)));
+  const words = wordsOf(title);
+  const unknown = words.filter((word) => !isKnown(word));
+  const isPart = isIn(vocabulary(ALSO_PARTS));
+  return words.every(isPart) ? unknown : unknown.filter((word) => !isPart(word));
 }
