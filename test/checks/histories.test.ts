@@ -12,7 +12,13 @@ const cases = fs
   .map((line) => JSON.parse(line));
 
 /** Cases that `check` still gets wrong. Take one off the list when it starts to pass. */
-const MISSED = ["path-python-module", "path-braces", "name-cargo-example", "name-workflow-job", "task-tox"];
+const MISSED = [
+  "path-braces",
+  "name-test-filter-prefix",
+  "name-left-in-test-title",
+  "name-short-lowercase-call",
+  "name-gradle-module",
+];
 
 test.each(cases)("$id", ({ id, commits, file, subject, want }) => {
   const repo = scratch(commits);

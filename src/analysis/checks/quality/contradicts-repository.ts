@@ -11,7 +11,7 @@ import { standingFiles } from "../standing-files.ts";
 import { PACKAGE_MANAGER, stancesOf } from "./stances.ts";
 
 const LOCKFILE = /(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
-const EXCUSES: readonly Hedge[] = ["negated", "example", "elsewhere", "gone", "optional", "conditional"];
+const EXCUSES: readonly Hedge[] = ["negated", "example", "elsewhere", "gone", "optional", "conditional", "unread"];
 const ORDERS = /(?:^|[:|]|\b(?:run|use|with|ejecutar?|usar?|con))[*\s]*`$/i;
 const SAYS_ABSENT = /\b(?:there(?: is|'s) (?:\w+ )?no|no (?:hay|existe)(?: (?:un|el|script))*) `$/i;
 
@@ -127,6 +127,7 @@ export const contradictsRepository = defineCheck({
   },
   quiet: {
     forbidden: onPnpm("Do not run `npm install`."),
+    "forbidden in another script": onPnpm("- `npm install` は使用しない"),
     "only described": onPnpm("A wrong version makes our users' builds fail at `npm install`."),
     "npm's workspaces under Yarn": { "package.json": "{}", "yarn.lock": "", "CLAUDE.md": "Uses npm workspaces." },
     "a global tool": onPnpm("Run `npm install -g vercel`."),

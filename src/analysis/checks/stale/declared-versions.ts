@@ -11,7 +11,7 @@ export interface Declared {
   readonly isOwn?: boolean;
 }
 
-/** For each name of a file, patterns whose groups are `name` and `range`. A third entry names what the file does not. */
+/** For each name of a file, patterns whose groups are `name`, and `range` or `floor`. A third entry names what the file does not. */
 const READERS: readonly (readonly [file: RegExp, declaration: RegExp, name?: string])[] = [
   [/go\.mod$/, /^(?<name>go) (?<range>\d[\d.]*)/gm],
   [/go\.mod$/, /^(?:require |\t)\S*?(?<name>[\w.-]+)(?:\/v\d+)? v(?<range>[1-9][\d.]*|0\.[1-9][\d.]*)\s*$/gm],
@@ -23,12 +23,19 @@ const READERS: readonly (readonly [file: RegExp, declaration: RegExp, name?: str
   [/package\.json$/, /"engines": ?\{[^}]*"(?<name>node)": ?"(?<range>>= ?\d[\d.]*)"/g],
   [/\.python-version$/, /^(?<range>\d[\d.]*)/g, "python"],
   [/build\.gradle(?:\.kts)?$/, /\b(?<name>kotlin)(?:\("\w+"\)|\.\w+['"]\)?) version ['"](?<range>\d[\d.]*)/g],
+  [/build\.gradle(?:\.kts)?$/, /org\.springframework\.boot['"]\)? version ['"](?<range>\d[\d.]*)/g, "spring boot"],
+  [/build\.gradle(?:\.kts)?$/, /(?:JavaLanguageVersion\.of|jvmToolchain)\((?<range>\d+)/g, "java"],
+  [/Package\.swift$/, /^\/\/ ?(?<name>swift)-tools-version: ?(?<floor>\d[\d.]*)/g],
+  [/mix\.lock$/, /\{:hex, :(?<name>\w+), "(?<range>\d[\d.]*)/g],
+  [/global\.json$/, /"sdk": ?\{[^}]*"version": ?"(?<range>\d[\d.]*)/g, ".net"],
+  [/pyproject\.toml$/, /^(?!python )(?<name>[\w-]+) = (?:\{ ?version = )?"(?<range>[\^~]\d[\d.]*)"/gm],
   [/Gemfile\.lock$/, /^ {4}(?<name>[\w-]+) \((?<range>\d[\d.]*)/gm],
   [/composer\.json$/, /"(?:(?=laravel\/framework")(?<name>laravel)\/framework)": ?"(?<range>[^"]+)"/g],
   [/composer\.json$/, /"(?:[\w-]+\/(?!framework"|laravel"))?(?<name>[\w-]+)": ?"(?<range>[\^~]\d[\d.]*)"/g],
   [/pyproject\.toml$/, /^requires-(?<name>python) ?= ?["'](?<range>>= ?\d[\d.]*)/gm],
   [/(?:pyproject\.toml|requirements\.txt)$/, /^[ \t]*"?(?<name>[\w.-]+)(?:\[[\w,]+\])?[=>~]=(?<range>\d[\d.]*)/gm],
   [/(?:Cargo|libs\.versions)\.toml$/, /^(?!version)(?<name>[\w-]+) = (?:\{ version = )?"(?<range>\d+\.[\d.]*)"/gm],
+  [/Cargo\.toml$/, /^(?<name>rust)-version = "(?<floor>\d[\d.]*)"/gm],
   [/rust-toolchain\.toml$/, /^channel = "(?<range>\d[\d.]*)"/gm, "rust"],
   [/pubspec\.yaml$/, /^ {2}(?<name>\w+): (?<range>\^?\d[\d.]*)/gm],
   [/[^/]+\.(?:csproj|props)$/, /Include="(?<name>[\w.]+)" Version="(?<range>\d[\d.]*)"/g],
@@ -37,7 +44,7 @@ const READERS: readonly (readonly [file: RegExp, declaration: RegExp, name?: str
   [/package\.json$/, /"packageManager": ?"(?<name>\w+)@(?<range>\d[\d.]*)/g],
 ];
 const OWN_MANIFEST =
-  /^(?:package\.json|pyproject\.toml|Cargo\.toml|pubspec\.yaml|composer\.json|Directory\.Build\.props)$/;
+  /^(?:package\.json|pyproject\.toml|Cargo\.toml|pubspec\.yaml|composer\.json|Directory\.Build\.props|VERSION)$/;
 const ownField = (field: string): RegExp =>
   new RegExp(`(?:^[ \\t]{0,4}"${field}":|^${field} ?[=:]|<${field}>) ?"?([\\w@/.-]+)`, "im");
 
@@ -61,7 +68,8 @@ export function packageKey(name: string): string {
 
 function ownVersions(project: Project): Declared[] {
   return filesNamed(project, OWN_MANIFEST).flatMap((file) => {
-    const [name, range] = ["name", "version"].map((field) => ownField(field).exec(textOf(project, file))?.[1]);
+    const text = textOf(project, file).replace(/^(?=\d)/, "version = ");
+    const [name, range] = ["name", "version"].map((field) => ownField(field).exec(text)?.[1]);
     return range && /^\d+\.\d+\.\d+/.test(range)
       ? { name: name?.split("/").at(-1) ?? "", range, file, isOwn: true }
       : [];
@@ -76,7 +84,12 @@ export const declaredVersions = memoize((project: Project) => {
   );
   const inOthers = filesNamed(project, MANIFEST).flatMap((file) =>
     READERS.filter(([kind]) => kind.test(file)).flatMap(([, declaration, name = ""]) =>
-      Array.from(textOf(project, file).matchAll(declaration), ({ groups }) => ({ name, range: "", ...groups, file })),
+      Array.from(textOf(project, file).matchAll(declaration), ({ groups }) => ({
+        name,
+        range: `>=${groups?.floor}`,
+        ...groups,
+        file,
+      })),
     ),
   );
   const own = ownVersions(project);

@@ -1,14 +1,17 @@
 import { cited } from "../../../host/history.ts";
 import { memoize } from "../../../host/lazy.ts";
+import { join } from "../../../host/paths.ts";
 import { nearestName } from "../../../syntax/formats/nearest.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import type { InstructionFile } from "../instruction-files.ts";
-import { filesNamed } from "../manifests.ts";
+import { filesNamed, manifestsOf } from "../manifests.ts";
 import type { Project } from "../project.ts";
 import { filesInUse, isGeneric, isMainPage } from "./files-in-use.ts";
 import { hedgesAt } from "./hedges.ts";
+import { beforeRemoval } from "./paths/before-removal.ts";
 import { causedBy, placeOf } from "./paths/claim.ts";
 import { cappedUnlessProven, pointsOfHedges, severityOf } from "./score.ts";
+import { standingOf } from "./standing.ts";
 import { type TaskCall, taskCalls } from "./tasks/calls.ts";
 import { definedTasks } from "./tasks/defined.ts";
 import { librariesRun } from "./tasks/dotnet.ts";
@@ -21,7 +24,21 @@ interface Call extends TaskCall {
   readonly isKnown: boolean;
   /** Only git can show that it was meant as a task of this repository. */
   readonly needsHistory: boolean;
+  /** The package.json that the command picks, when only other packages have the script. */
+  readonly lackingIn?: string;
 }
+
+function packageWithout(project: Project, { runner, within, name }: TaskCall): string | undefined {
+  if (within === undefined || runner.kindOfFile !== "package.json") return undefined;
+  const [picked, other] = manifestsOf(project).filter(
+    ({ file, fields }) => fields.name === within || file === join(within, "package.json"),
+  );
+  const isThere = picked && [picked.scripts, picked.dependencies].some((names) => Object.hasOwn(names, name.value));
+  return isThere || other ? undefined : picked?.file;
+}
+
+/** A longer paragraph may be telling what to run in some other place. */
+const LONGEST_ORDER = 200;
 
 function callsIn(project: Project, file: InstructionFile): Call[] {
   return writtenCommands(file.markdown)
@@ -29,20 +46,33 @@ function callsIn(project: Project, file: InstructionFile): Call[] {
     .flatMap((call) => {
       const tasks = definedTasks(project, call.runner);
       const needsHistory = call.mayBeProgram || filesNamed(project, call.runner.files).length === 0;
-      return tasks ? { ...call, file, isKnown: tasks.has(call.name.value), needsHistory } : [];
+      if (!tasks?.has(call.name.value)) return tasks ? { ...call, file, isKnown: false, needsHistory } : [];
+      const lackingIn = packageWithout(project, call);
+      return { ...call, file, isKnown: !lackingIn, needsHistory: needsHistory || !!lackingIn, lackingIn };
     });
 }
 
 const isExcused = (project: Project, { file, command }: Call): boolean =>
   file.markdown.text.endsWith("|| ", command.words[0]?.start) || leavesProject(treeOf(project), command.after);
 
-/** `isGrounded`: the other calls of its file show that it was written for this project. */
-function pointsOfCall({ file, command, name, needsHistory }: Call, wasRemoved: boolean, isGrounded: boolean): number {
+interface Grounds {
+  readonly wasRemoved: boolean;
+  /** The root's own page had this line while the task existed. */
+  readonly wasRight: boolean;
+  /** The other calls of its file show that it was written for this project. */
+  readonly isGrounded: boolean;
+}
+
+function pointsOfCall(
+  { file, command, name, needsHistory }: Call,
+  { wasRemoved, wasRight, isGrounded }: Grounds,
+): number {
   // A task that writes or creates something still has to exist.
-  const all = hedgesAt(file.markdown, command.block, name.start);
-  const hedges = [...all].filter(([hedge]) => hedge !== "created" && hedge !== "written");
-  const evidence = wasRemoved ? 17 : isGrounded && !needsHistory ? 14 : 0;
-  return evidence + pointsOfHedges(hedges, false) - (isGeneric(file) ? 8 : 0);
+  const idle = ["created", "written", ...(wasRight ? ["optional"] : [])];
+  const hedges = [...hedgesAt(file.markdown, command.block, name.start)].filter(([hedge]) => !idle.includes(hedge));
+  const isListed = command.block.kind === "code" || command.block.text.length <= LONGEST_ORDER;
+  const evidence = wasRemoved ? 17 : isGrounded && isListed && !needsHistory ? 14 : 0;
+  return evidence + pointsOfHedges(hedges, wasRight) - (isGeneric(file) ? 8 : 0);
 }
 
 function namesAmong(calls: readonly Call[]): { known: string[]; unknown: string[] } {
@@ -95,7 +125,7 @@ const saying = (text: string): ExampleFiles => ({
 export const missingTask = defineCheck({
   code: "missing-task",
   severity: "warning",
-  what: "An instruction runs a package script, make target or just recipe that no package.json, Makefile or justfile of the repository defines. Or git shows that it runs a removed task of Task, Composer, Deno, mise or Rake, or a removed Compose service. Or it runs a .NET project that is a library.",
+  what: "An instruction runs a package script, make target or just recipe that no package.json, Makefile or justfile of the repository defines. Or git shows that it runs a removed task of another runner, such as Task, Composer, mise, Rake or tox, or a removed Compose service. Or it runs a .NET project that is a library.",
   why: "The command fails, and the agent guesses another or skips the step.",
   fix: "Write the present name. `--fix` does it where git shows the script renamed.",
   find(project) {
@@ -103,13 +133,27 @@ export const missingTask = defineCheck({
     const unknown = calls.filter((call) => !call.isKnown && !isExcused(project, call));
     const isGrounded = groundedBy(calls.filter(({ needsHistory }) => !needsHistory));
     const removalOf = taskRemovals(project, unknown);
-    const missing = unknown.flatMap((call) => {
-      const removal = removalOf(call);
-      const isProven = removal !== undefined;
-      const points = pointsOfCall(call, isProven, isGrounded(call.file));
+    const traced = unknown.map((call) => {
+      const removal = removalOf(call, call.lackingIn);
+      const mention = { file: call.file, start: call.name.start, written: call.name.value };
+      return { call, past: removal && { mention, path: removal.file, removal } };
+    });
+    const before = beforeRemoval(
+      project,
+      traced.flatMap(({ past }) => past ?? []),
+    );
+    const missing = traced.flatMap(({ call, past }) => {
+      const inMainPage = isMainPage(project, call.file);
+      const wasRight = past !== undefined && inMainPage && before.hadLine(past);
+      const points = pointsOfCall(call, {
+        wasRemoved: past !== undefined,
+        wasRight,
+        isGrounded: isGrounded(call.file),
+      });
       if (severityOf(points) !== "warning") return [];
-      const severity = severityOf(cappedUnlessProven(points, { inMainPage: isMainPage(project, call.file), isProven }));
-      return { ...claimOf(project, call, removal), severity };
+      const isProven = past !== undefined && (before.hadPath(past) || standingOf(project, call.file) === "own");
+      const severity = severityOf(cappedUnlessProven(points, { inMainPage, isProven }));
+      return { ...claimOf(project, call, past?.removal), severity };
     });
     return [...missing, ...librariesRun(project)];
   },

@@ -1,24 +1,12 @@
 import { cited } from "../../../host/history.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
-import { textOf } from "../manifests.ts";
-import type { Project } from "../project.ts";
-import { isDefinedIn } from "./names/code.ts";
 import { type MissingName, missingNames } from "./names/missing.ts";
 import { causedBy, placeOf } from "./paths/claim.ts";
 
-/** A name that more files have is too common to say which of them is meant. */
-const MOST_FILES = 40;
-
-function wordingOf(project: Project, missing: MissingName): Pick<Claim, "message" | "fix"> {
-  const { name, written, home, removal, foundIn, lookalike } = missing;
-  if (removal && foundIn.length > 0) {
-    const now = foundIn.length <= MOST_FILES ? foundIn.filter((path) => isDefinedIn(textOf(project, path), name)) : [];
-    return {
-      message: `\`${written}\` left ${removal.file} in ${cited(removal)}, so the agent looks for it in the wrong file.`,
-      fix: now.length === 1 ? `name ${now[0]}, which defines it now.` : "name the file that has it now.",
-    };
-  }
-  const subject = written === name ? `\`${name}\`` : `\`${name}\`, in \`${written}\`,`;
+function wordingOf(missing: MissingName): Pick<Claim, "message" | "fix"> {
+  const { name, written, home, removal, definers, lookalike, file, start } = missing;
+  const dashes = file.markdown.text.endsWith("--", start) ? "--" : "";
+  const subject = written === name ? `\`${dashes}${name}\`` : `\`${name}\`, in \`${written}\`,`;
   if (!removal) {
     const place = home ? `${home.path}, or anywhere else in the code` : "the code";
     const fix = lookalike
@@ -26,18 +14,25 @@ function wordingOf(project: Project, missing: MissingName): Pick<Claim, "message
       : "correct the name, or remove the mention.";
     return { message: `${subject} is not in ${place}.`, fix };
   }
-  const { file, renamedTo } = removal;
+  const replaced = removal.renamedTo && `write \`${removal.renamedTo}\`, if that is what replaced it.`;
+  if (missing.isGone) {
+    return {
+      message: `${subject} is no longer in the code: it left ${removal.file} in ${cited(removal)}.`,
+      fix: replaced ?? "remove the mention, or name what replaced it.",
+    };
+  }
   return {
-    message: `${subject} is no longer in the code: it left ${file} in ${cited(removal)}.`,
-    fix: renamedTo
-      ? `write \`${renamedTo}\`, if that is what replaced it.`
-      : "remove the mention, or name what replaced it.",
+    message: `\`${dashes}${written}\` left ${removal.file} in ${cited(removal)}, so the agent looks for it in the wrong file.`,
+    fix:
+      definers.length === 1
+        ? `name ${definers[0]}, which defines it now.`
+        : (replaced ?? "name the file that has it now."),
   };
 }
 
-function claimOf(project: Project, missing: MissingName): Claim {
+function claimOf(missing: MissingName): Claim {
   const { name, severity, removal } = missing;
-  return { at: placeOf(missing), severity, cause: name, ...causedBy(removal), ...wordingOf(project, missing) };
+  return { at: placeOf(missing), severity, cause: name, ...causedBy(removal), ...wordingOf(missing) };
 }
 
 const edited = (text: string, path: string, before: string, after: string, more: ExampleFiles = {}): ExampleFiles[] => [
@@ -57,7 +52,7 @@ export const staleName = defineCheck({
   what: "An instruction names a function, type, constant, configuration key, test or image that the code once had and has no more, or that is not in the file where the text puts it.",
   why: "The agent calls what does not exist, writes it again, or runs a filter that matches no test. Names of libraries, examples and things to be created are not reported. It warns where the project itself defined or read the name, or the name left the file that the text gives. An example, or a guess, is a suggestion.",
   fix: "Write the present name or file, or remove the mention. Where one commit replaced the name, the finding gives the new one.",
-  find: (project) => missingNames(project).map((missing) => claimOf(project, missing)),
+  find: (project) => missingNames(project).map(claimOf),
   fires: {
     "a renamed function": afterRenaming("Prices go through `addTax()`."),
     "beside a prohibition of something else": afterRenaming("Don't round by hand; call `cart.addTax(sum)`."),

@@ -13,6 +13,8 @@ import { changesSinceWritten } from "./when-written.ts";
 
 const COUNT =
   /(?<![\w.,~+<>≤-])(?<!(?:least|most|over|about|than|to|max|first|last|top) )(\d{1,4}) (?:[A-Za-z-]+ ){0,2}?([a-z]+)s\b/g;
+/** In a longer text, a count is more often part of some account than a description of the folder. */
+const LONGEST_DESCRIPTION = 300;
 const LINE_NUMBER = /^(?::|#L|`?,? \(?lines? ~?)(\d{2,5})\b/;
 
 const isMeant = ({ file, block, start }: Located, wasReal: boolean): boolean =>
@@ -41,7 +43,7 @@ function* changedCounts(project: Project, paths: readonly Located[]): Generator<
   const stated = paths.flatMap((mention) => {
     const { block, start, readings, written } = mention;
     const folder = readings.find(treeOf(project).isFolder);
-    if (!folder) return [];
+    if (!folder || (block.kind !== "code" && block.text.length > LONGEST_DESCRIPTION)) return [];
     const at = start - block.start;
     const from = Math.max(block.text.lastIndexOf("\n", at) + 1, at - 60);
     const [around = ""] = block.text.slice(from, at + written.length + 60).split("\n");
@@ -63,7 +65,7 @@ function* changedCounts(project: Project, paths: readonly Located[]): Generator<
     if (counts.length === 0 || counts.includes(count) || counts.includes(0)) continue;
     const now = Math.min(...counts);
     // A count that is off by a little misleads nobody.
-    const severity = Math.abs(now - count) * 10 < count ? "info" : undefined;
+    const severity = Math.abs(now - count) * 5 < count ? "info" : undefined;
     const message = `This says ${said}, but ${folder}/ now has ${now}.`;
     yield { at: placeOf(one), message, severity, fix: `write ${now}, or leave the count out.` };
   }

@@ -11,10 +11,10 @@ import { pointsOfHedges } from "./score.ts";
 import { nameOf } from "./tree.ts";
 
 const VERSION =
-  /(?<=[ (@|:`*"])[v^~]?(\d{1,3}(?:\.\d+){0,2})(?:\.x)?(\+| or (?:later|newer|higher|above)| o superior)?(?:-(?:alpine|slim|bookworm)[\w.]*)?(?![\w%/-]|[.–]\d)/g;
+  /(?<=[ (@|:`*"])[v^~]?(\d{1,3}(?:\.\d+){0,2})(?:\.x)?(\+| or (?:later|newer|higher|above)| o superior)?(?:-(?:alpine|slim|bookworm|alpha|beta|rc|preview)(?:\.?\w)*)?(?![\w%/-]|[.–]\d)/g;
 /** The one or two words before a version. */
 const NAME_BEFORE =
-  /(?:([A-Z][\w.]*) )?(`[\w@/.-]+`?|[\w.][\w@/.-]*)\**(?: SDK| version)?(?::?\** \(?|[@:]|": "| \| | - )`?$/;
+  /(?:([A-Z][\w.]*) )?(`[\w@/.-]+`?|[\w.@][\w@/.-]*)\**(?: SDK| version)?(?::?\** \(?|[@:]|": "| \| | - )`?$/;
 /** As in "`Acme.Queues`: the message core (2.1.0)". */
 const NAME_OF_ENTRY = /^\**`([\w@/.-]+)`[^`()\d]{0,80}\($/;
 const OWN_VERSION =
@@ -33,6 +33,14 @@ const MINOR_IS_A_RELEASE = /^(?:go|python|ruby|php|rust|kotlin|elixir|zig)$/;
 const FEATURE_RECORD = /^\d{3}-[a-z][\w-]*: |\(\d{3}-[a-z][\w-]*\)\s*$/;
 /** These number a platform's generation, which any recent release of its package serves. */
 const GENERATION = /\bfirebase[ -]functions\W+v[12]$/i;
+
+const FLOOR = /\b(?:MSRV|min(?:imum)?|mínim[oa])\b/i;
+/** A statement of the stack is short. Further into a sentence, a version is part of some account. */
+const LONGEST_LEAD = 200;
+
+/** As in "`os.Root` (Go 1.24)" and "Use weak pointers (Go 1.24)": the release that brought something. */
+const isAside = (lead: string, rest: string): boolean =>
+  lead.length > LONGEST_LEAD || (rest.startsWith(")") && /(?:`[^`(]{0,20}|(?:\S+ ){3})\([\w.]+ $/.test(lead));
 
 /** The first number in which `range` differs from `stated`, if it is higher there: 0 for the major version. */
 function newerAt(stated: string, range: string): number | undefined {
@@ -77,20 +85,25 @@ function* outdatedIn(project: Project, file: InstructionFile, { block, start, en
     if (from + index < start || !ENDS_THE_NAME.test(text.slice(index + said.length))) continue;
     const wording = lead.replace(/\b(?:built|based|running|written) (?:on|in)\b/i, "").replace(/^[^:]{0,30}:/, "");
     if (OTHER_VERSIONS.test(wording) || GENERATION.test(lead + said)) continue;
-    // As in "`os.Root` (Go 1.24)", the release that brought it.
-    if (/(?:`[^`(]{0,20}|^\W*(?:Use|Prefer) [^(]*)\([\w.]+ $/.test(lead)) continue;
-    const [name, all] = declaredFor(project, file, lead, version);
+    if (isAside(lead, text.slice(index + said.length))) continue;
+    const isFloor = orLater !== undefined || FLOOR.test(lead);
+    const [name, every] = declaredFor(project, file, lead, version);
+    // A floor is compared with floors, whatever release is pinned beside them.
+    const floors = every.filter(({ range }) => range.startsWith(">="));
+    const all = isFloor && floors.length > 0 ? floors : every;
     const steps = all.map(({ range }) => newerAt(version, range));
-    const declared = all.find((one) => !BESIDE_THE_PRODUCT.test(relative(base, join(project.root, one.file))));
+    const declared = all
+      .toSorted((a, b) => a.file.length - b.file.length)
+      .find((one) => !BESIDE_THE_PRODUCT.test(relative(base, join(project.root, one.file))));
     // A floor such as "Go 1.21+" takes in the release in use, so only a higher floor contradicts it.
-    if (!declared || steps.includes(undefined) || (orLater && !declared.range.startsWith(">="))) continue;
+    if (!declared || steps.includes(undefined) || (isFloor && !declared.range.startsWith(">="))) continue;
     if (pointsOfHedges(hedgesAt(markdown, block, from + index), declared.isOwn === true) <= -7) continue;
     const step = steps[all.indexOf(declared)] ?? 0;
     const numbers = version.split(".").length;
     // "React 19.0" is right enough for 19.1. Three numbers must match a pin, though a patch changes little.
     const isPin = numbers === 3 && /^\d/.test(declared.range);
     const isRelease =
-      step === 0 || (step === 1 && (isPin || version.startsWith("0.") || MINOR_IS_A_RELEASE.test(packageKey(name))));
+      step === 0 || (step === 1 && (isPin || /^0\.\d\d?\b/.test(version) || MINOR_IS_A_RELEASE.test(packageKey(name))));
     if (!isRelease && numbers < 3) continue;
     const now = /[\d.]*\d/.exec(declared.range)?.[0].split(".").slice(0, numbers).join(".");
     // A sentence that has the present version too is comparing the two.
@@ -147,6 +160,11 @@ export const staleVersion = defineCheck({
     "the same release": onReact("^19.1.0", "React 19.0"),
     "or later": onReact("^19.1.0", "React 18+"),
     "a language's floor": { "go.mod": "module a\n\ngo 1.24.0\n", "AGENTS.md": "Language: Go 1.21+" },
+    "the oldest release that is supported": {
+      "rust-toolchain.toml": 'channel = "1.96.0"',
+      "Cargo.toml": 'rust-version = "1.85"',
+      "AGENTS.md": "- **MSRV:** Rust 1.85",
+    },
     "a range that admits it": onReact("^18 || ^19", "React 18"),
     "about that release's ways": onReact("^19.1.0", "Drop the React 18 `forwardRef` wrappers."),
     "a span of releases": onReact("^19.1.0", "Most answers online are for React 16–18."),

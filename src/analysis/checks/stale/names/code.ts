@@ -1,53 +1,78 @@
-import { blobSizes, type ChangedFile, type LineChange, lineChanges } from "../../../../host/history.ts";
 import type { Repository } from "../../../../host/host.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import { searchWords } from "../../../../host/search.ts";
+import { lex, type SourceFile } from "../../../../syntax/source/lex.ts";
+import { textOf } from "../../manifests.ts";
 import type { Project } from "../../project.ts";
-import { changesSinceWritten } from "../when-written.ts";
+import { isTooLargeToSearch, treeOf } from "../tree.ts";
+import { isDefinedIn, isModuleOf, LARGEST_FILE, lastPartOf, NOT_CODE, wordPattern } from "./definitions.ts";
+import { CONSTANT, isDistinctive, mentionedNames, type NameMention } from "./mentions.ts";
 
-// Searches of the project's code, as it is and as it was.
+// Where the code has a name today.
 
-/** Prose, records and generated files, which go on naming what the code has dropped. */
-const NOT_CODE =
-  "md mdc mdx rst txt lock sum snap svg map min.js csv jsonl log patch diff cast ipynb po cursorrules".split(" ");
-const NOT_CODE_FILE = new RegExp(`\\.(?:${NOT_CODE.join("|")}|png|jpe?g|gif|webp|ico|pdf|woff2?)$|-lock\\.\\w+$`);
 const ALL_CODE = { pathspecs: [...NOT_CODE.map((extension) => `:!*.${extension}`), ":!*-lock.*"] };
-/** Limits on the earlier versions that one run reads. */
-const [MOST_BLOBS, MOST_BYTES, LARGEST_BLOB] = [3000, 24_000_000, 400_000];
+/** A name that more files have is too common to look for its definition. */
+const MOST_FILES = 40;
+/** A name in so few files may be left only in their comments. */
+const FEW_FILES = 2;
 
-export const TEST_FILE = /(?:^|\/)(?:tests?|__tests__|specs?|e2e|benches)\/|[._-](?:test|spec)s?\.\w+$|(?:^|\/)test_/i;
+/** `dry-run` may be declared as `dry_run` or `dryRun`. */
+function spellingsOf(name: string): string[] {
+  if (!/^\w+(?:-[a-zA-Z\d]+)+$/.test(name)) return [name];
+  const camel = name.toLowerCase().replace(/[-_](.)/g, (_, letter: string) => letter.toUpperCase());
+  return [name, name.toLowerCase().replaceAll("-", "_"), camel];
+}
 
-export const wordPattern = memoize((name: string) => new RegExp(`(?<!\\w)${name.replaceAll(".", "\\.")}(?!\\w)`));
+/** The variable `APP_DB_URL` may be declared as `db_url` under a prefix. */
+export function withoutPrefix(name: string): string[] {
+  const rest = CONSTANT.test(name) ? name.slice(name.indexOf("_") + 1) : "";
+  return rest.includes("_") ? [rest, rest.toLowerCase()] : [];
+}
 
-const IMPORT = /^\s*(?:import|use|from|using|require)\b|= (?:await import|require)\(/;
-/** The text before and after a name, in each way that common languages define one. */
-const DEFINITIONS: readonly (readonly [before: RegExp, after: RegExp])[] = [
-  [
-    /\b(?:fn|func|fun|def[np]?|define|function\*?|class|struct|enum|trait|interface|protocol|type|record|object|actor|(?:def)?module|mod|macro_rules!|const|static|case|TABLE|VIEW|EXISTS|^(?:var|let|val))\s+(?:\([^)]*\) |[\w<>]+\.)?$/,
-    /^/,
-  ],
-  // A method or field after its modifiers and type.
-  [/^\s*(?:public|private|protected|internal|pub|export|async|override)\b[^=(]*\s\$?$/, /^\s*[(:=;{<]/],
-  // A function or method after its type.
-  [/^\w[\w ]* \**$/, /^\([^;]*[){,]\s*$/],
-  [/^\s+(?:void|int|bool\w*|[A-Z][\w<>[\]?]*) $/, /^\([^;]*\{\s*$/],
-  // A test with a title, and a constant in a block of Go.
-  [/^\s*(?:test|it|describe|bench\w*)\(["'`]$|^\t$/, /^(?:["'`],|\s*$)/],
-  // A key, variable, method or Go field that opens its line.
-  [/^\s*(?:- |--|["']|# ?)?$/, /^["']?\??(?:\s*\??[:=](?![:=])|(?:<.*>)?\(.*\)(?::.*)? \{\s*$|\s+[\w*[].*`)/],
-];
+export const lastWordOf = (name: string): string[] => name.match(/(?<=\.)\w{3,}$/g) ?? [];
 
-/** Whether a line of code gives `name` its meaning rather than using it. */
-export function defines(line: string, name: string): boolean {
-  const at = line.length > 400 ? -1 : line.search(wordPattern(name));
-  if (at === -1 || IMPORT.test(line)) return false;
-  return DEFINITIONS.some(
-    ([before, after]) => before.test(line.slice(0, at)) && after.test(line.slice(at + name.length)),
+const sourcesOf = memoize((project: Project) => memoize((path: string) => ({ path, text: textOf(project, path) })));
+export const sourceAt = (project: Project, path: string): SourceFile => sourcesOf(project)(path);
+
+/** Whether a file has `name` outside its comments and docstrings. */
+export function hasInCode(source: SourceFile, name: string): boolean {
+  const isPlain = new RegExp(`^[^#/*"'\`\\n]*${wordPattern(name).source}[^\\w\\s\`']`, "m");
+  if (!wordPattern(name).test(source.text)) return false;
+  // Lexing is slow, so it is left for the files in which no line plainly uses the name.
+  return (
+    source.text.length > LARGEST_FILE || isPlain.test(source.text) || wordPattern(name).test(lex(source).uncommented)
   );
 }
 
-export const isDefinedIn = (text: string, name: string): boolean =>
-  text.split("\n").some((line) => line.includes(name) && defines(line, name));
+/** Whether a file exports again what it has imported. */
+const passesOn = ({ path, text }: SourceFile, name: string): boolean =>
+  path.endsWith("__init__.py") ||
+  (text.match(/\bexport (?:type )?\{[^}]*|\bpub\S* use [^;]*|exports = \{[^}]*|__all__[^\]]*/g) ?? []).some((list) =>
+    wordPattern(name).test(list),
+  );
+
+/** The names that are worth a search of the code. */
+export const askedNames = memoize((project: Project): NameMention[] => {
+  const { withStemOf, isFile } = treeOf(project);
+  // The name of a file, a module, a package or a skill need not stand in any code.
+  const isOnDisk = (name: string): boolean =>
+    withStemOf(lastPartOf(name)).some((path) => name === lastPartOf(name) || isModuleOf(name, path));
+  return mentionedNames(project).filter(({ home, name }) => {
+    if (isOnDisk(name)) return false;
+    if (!home || !isFile(home.path)) return !isTooLargeToSearch(project);
+    const source = sourceAt(project, home.path);
+    if (home.tie === "defined") return !isDefinedIn(source.text, name);
+    if (!spellingsOf(name).some((word) => hasInCode(source, word))) return true;
+    // The file may only go on using what it once defined.
+    return (
+      home.tie !== "used" &&
+      isDistinctive(name) &&
+      !isTooLargeToSearch(project) &&
+      !isDefinedIn(source.text, name) &&
+      !passesOn(source, name)
+    );
+  });
+});
 
 /** The files that have each of `names` today. Undefined when git cannot say. */
 export function filesWith(
@@ -63,85 +88,33 @@ export function filesWith(
   return hits && files;
 }
 
-/** A line that had a name, in an earlier version of a file. */
-export interface EarlierLine {
-  readonly path: string;
-  readonly text: string;
-  /** That version stood when the instructions first, or last, came to name it. */
-  readonly isFromThen: boolean;
-}
+/** The files that have each of the asked names. One search serves the checks on names and on values. */
+export const filesOfNames = memoize((project: Project) => {
+  const words = askedNames(project).flatMap(({ name, written, home }) => [
+    ...spellingsOf(name),
+    ...withoutPrefix(name),
+    ...lastWordOf(name),
+    ...(home?.tie === "module" || home?.tie === "class" ? [written] : []),
+  ]);
+  return project.repository && filesWith(project.repository, words);
+});
 
-/** Where `names` stood when the instructions were written. Only files that have changed since are read, once each. */
-export function earlierLines(
-  project: Project,
-  repository: Repository,
-  names: readonly string[],
-): (name: string) => EarlierLine[] {
-  const changesSince = changesSinceWritten(project, names);
-  const blobsOf = memoize((changes: readonly ChangedFile[]) => {
-    const code = changes.filter(({ path, change }) => change !== "added" && !NOT_CODE_FILE.test(path));
-    return new Map(code.map(({ blob, path }) => [blob, path]));
-  });
-  const paths = new Map([...new Set(names.flatMap(changesSince))].flatMap((changes) => [...blobsOf(changes)]));
-  // Past the limits, one version of every file is worth more than many of a few, and source more than tests.
-  const versions = memoize((_path: string) => ({ seen: 0 }));
-  const ranked = Array.from(paths, ([blob, path]) => ({
-    blob,
-    rank: ++versions(path).seen * (TEST_FILE.test(path) ? 4 : 1),
-  }));
-  ranked.sort((a, b) => a.rank - b.rank);
-  const wanted = ranked.slice(0, MOST_BLOBS).map(({ blob }) => blob);
-  let bytes = 0;
-  const blobs = [...blobSizes(repository, wanted)].flatMap(([blob, size]) => {
-    if (size > LARGEST_BLOB) return [];
-    bytes += size;
-    return bytes <= MOST_BYTES ? blob : [];
-  });
-  const hits = (searchWords(repository, names, { blobs }, "line") ?? []).filter(({ text }) => text.length <= 400);
-  return memoize((name: string) =>
-    hits
-      .filter(({ text }) => text.includes(name) && wordPattern(name).test(text))
-      .map(({ source, text }) => ({
-        path: paths.get(source) ?? "",
-        text,
-        isFromThen: changesSince(name).some((changes) => blobsOf(changes).has(source)),
-      })),
+const searchesOf = memoize((project: Project) => {
+  const files = memoize((name: string): string[] =>
+    spellingsOf(name).flatMap((word) => {
+      const found = [...(filesOfNames(project)?.(word) ?? [])];
+      return found.length > FEW_FILES || found.some((path) => hasInCode(sourceAt(project, path), word)) ? found : [];
+    }),
   );
-}
-
-/** The commit that took a name out of a file. */
-export interface NameRemoval extends LineChange {
-  /** The word that took its place in lines which otherwise stayed the same. */
-  readonly renamedTo?: string;
-}
-
-function replacementIn({ removed, added }: LineChange, name: string): string | undefined {
-  const lines = removed.filter((line) => line.length <= 400 && wordPattern(name).test(line));
-  const definitions = lines.filter((line) => defines(line, name));
-  const fresh = added.filter((line) => !removed.includes(line));
-  const words = (definitions.length > 0 ? definitions : lines).slice(0, 20).flatMap((line) => {
-    const at = line.search(wordPattern(name));
-    const [before, after] = [line.slice(0, at), line.slice(at + name.length)];
-    const alike = fresh.filter((other) => other.startsWith(before) && other.endsWith(after));
-    return alike.map((other) => other.slice(before.length, other.length - after.length));
+  const definers = memoize((name: string): string[] => {
+    const found = files(name).length <= MOST_FILES ? [...new Set(files(name))] : [];
+    return found.filter((path) => isDefinedIn(sourceAt(project, path).text, name));
   });
-  // A word that the removed lines had too is a neighbour, not a new name.
-  const isNew = (word: string): boolean =>
-    /^\w[\w.-]*$/.test(word) && !removed.some((one) => wordPattern(word).test(one));
-  const [heir, other] = new Set(words.filter(isNew));
-  return other ? undefined : heir;
-}
+  return { files, definers };
+});
 
-/** Finds the last commit that took a name out of a file, for many pairs of them in one walk of the history. */
-export function nameRemovals(
-  repository: Repository,
-  pairs: readonly { readonly name: string; readonly path: string }[],
-): (name: string, path: string) => NameRemoval | undefined {
-  const pattern = [...new Set(pairs.map(({ name }) => name.replaceAll(".", "[.]")))].join("|");
-  const changes = lineChanges(repository, [...new Set(pairs.map(({ path }) => path))], pattern);
-  return (name, path) => {
-    const hasName = (line: string): boolean => wordPattern(name).test(line);
-    const last = changes.find(({ file, removed }) => file === path && removed.some(hasName));
-    return last && { ...last, renamedTo: replacementIn(last, name) };
-  };
-}
+/** The files whose code has a name, in any of its spellings. */
+export const filesWithName = (project: Project, name: string): readonly string[] => searchesOf(project).files(name);
+
+/** The files that define a name. None for a name that very many files have. */
+export const definersOf = (project: Project, name: string): readonly string[] => searchesOf(project).definers(name);

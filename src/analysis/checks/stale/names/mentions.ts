@@ -1,14 +1,16 @@
 import { memoize } from "../../../../host/lazy.ts";
 import type { Block } from "../../../../syntax/markdown/blocks.ts";
-import { isProse } from "../../../../syntax/markdown/sentences.ts";
+import { groupOf, introOf, isProse } from "../../../../syntax/markdown/sentences.ts";
 import type { InstructionFile } from "../../instruction-files.ts";
 import type { Project } from "../../project.ts";
+import { isPrompt } from "../files-in-use.ts";
 import { type Located, locatedIn } from "../paths/locate.ts";
 import { hasExtension, isPage } from "../paths/mentions.ts";
 import { pagesAboutProject } from "../paths/tallies.ts";
 import { taskCalls } from "../tasks/calls.ts";
 import { treeOf } from "../tree.ts";
 import { writtenCommands } from "../written-commands.ts";
+import { isSource } from "./definitions.ts";
 
 /** A word of an instruction that may name something in the code: a function, a constant, a key, a test, an image. */
 export interface NameMention {
@@ -22,37 +24,49 @@ export interface NameMention {
   readonly block: Block;
   /** `plain` is in prose, a sample or a diagram. */
   readonly form: "span" | "command" | "plain";
-  /** The file, from the root, in which the text puts it. */
+  readonly isCall: boolean;
+  /** It is the subject of a list's item or a table's row. */
+  readonly opensEntry: boolean;
+  /** The file or folder, from the root, in which the text puts it. */
   readonly home?: Home;
 }
 
 interface Home {
   readonly path: string;
-  /** `defined`: "`a` is defined in `b.ts`". `stated`: "`a` in `b.ts`". `listed`: any looser tie. */
-  readonly tie: "defined" | "stated" | "listed";
+  /**
+   * `defined`: "`a` is defined in `b.ts`". `stated`: "`a` in `b.ts`". `used`: "`a` is called in `b.ts`".
+   * `module` and `class`: `b::a` and `B.a`, where
+   * one file is called `b`. `listed`: any looser tie.
+   */
+  readonly tie: "defined" | "stated" | "used" | "module" | "class" | "listed";
 }
 
 /** An identifier, with the qualifiers before it. */
-const QUALIFIED = /(?<![\w$<{[]|\B~|\w[-.])[A-Za-z_]\w*(?:(?:::|\.|-)[A-Za-z_]\w*)*(?![\w*>}{-])/g;
+const QUALIFIED = /(?<![\w$<{[]|\B~|\w[-.*])[A-Za-z_]\w*(?:(?:::|\.|-)[A-Za-z_]\w*)*(?![\w*>}{-])/g;
 /** Only history makes more of it than a word of the trade. */
-export const CAPITALISED = /^[A-Z][a-z]+$/;
+const CAPITALISED = /^[A-Z](?:[a-z]+|[A-Z]+)$/;
+export const CONSTANT = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
+/** A script, a module or an event in plain words, such as `build:docs`. */
+const WITH_COLONS = /^:?[a-z]+(?::[a-z]+)+$/;
 /** What surrounds a name and would hide it: a test's file, an image's or package's owner, an arity, a tag's brackets. */
 const AROUND_NAME =
   /(?<![\w./-])(?:[\w./-]{1,200}\.\w+::|(?:[\w-]+(?:\.[a-z]+)+(?:\/[\w-]+)*|@[\w-]+)\/(?![\w-]+[/.])|[\w-]+\/(?=[\w-]+:[a-z]))|\/\d$|^<(?=[A-Z][a-z]+[A-Z])|(?<=^<[A-Z]\w+)>$/g;
 /** No word of a language looks like this: camelCase, snake_case, or PascalCase of several words. */
 export const isDistinctive = (name: string): boolean => /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[a-zA-Z\d]_[a-zA-Z]/.test(name);
+export const wordsOfName = (name: string): string[] => name.split(/(?<=[a-z\d])(?=[A-Z])|[_-]/);
 const STAND_IN =
-  /^(?:[mM]y|[yY]our|[sS]ome|[fF]oo|[bB]ar|YOUR|MY)(?![a-z])|(?:Your|_your|Foo|_foo)(?![a-z])|[a-z_][XYN](?![a-z\d])|[xX]xx|XXX|[eE]xample/;
+  /^(?:[mM]y|[yY]our|[sS]ome|[fF]oo|[bB]ar|YOUR|MY)(?![a-z])|(?:Your|_your|Foo|_foo)(?![a-z])|[a-z_][XYN](?![a-z\d])|[xX]xx|XXX|^[eE]xample/;
 /** Not PascalCase, which outside a code span is a product's name. */
 const NAME_IN_PROSE = /(?<=^|[\s(*])(?:[a-z]{2,}[A-Z]|[a-zA-Z\d]+_[a-zA-Z])\w{1,80}(?=(?:\(\))?[*.,:;)]*(?:\s|$))/g;
 const SHELL = /^(?:bash|sh|shell|zsh|console|powershell|pwsh)$/;
-const SAMPLE_OF_TEXT = /^(?:md|markdown|diff|text|txt|mermaid|gitignore)$/;
+const SAMPLE_OF_TEXT = /^(?:md|markdown|diff|gitignore)$/;
 /** In a sample, these introduce a name of the sample's own. */
 const DECLARES =
   /\b(?:const|let|var|val|fn|func?|def|function|class|struct|interface|type|enum|as|mut|import \{(?= \w+ \} from ['"]\.\/))\s+(?:\w+\.)?(\w+)/g;
 
 const IN_FILE =
   /^(?:[`*()]|,? (?:and|or|y) |, |\/|`[^`]+`)*(?: (?!derived|generated)[\w-]+){0,3}? \(?(?:in|from|at|en|de) (?:the )?[`*[]*$|^[`*()]* \(`$/;
+const USED_IN = /\w(?:ed|ns|ing|\brun|\bread|\bset) (?:in|from|at) /;
 const DEFINED_IN = /^(?!.*[(;] ?\w).*\b(?:defined|declared|implemented|lives?|definid[oa]s?) (?:in|en) [`*[]*$/;
 
 /** The parts of a qualified name that are worth searching for, with their offsets. */
@@ -64,7 +78,7 @@ function searchable(written: string, isCall: boolean, isWholeSpan: boolean): { n
     return [...new Set([...distinctive, ...last])];
   if (distinctive.length > 0) return distinctive;
   // `job.digest` is searched for whole, since each of its words is everywhere.
-  return isWholeSpan && parts.length > 1 && written === written.toLowerCase() ? [{ name: written, at: 0 }] : [];
+  return isWholeSpan && written === written.toLowerCase() ? [{ name: written, at: 0 }] : [];
 }
 
 type Found = Omit<NameMention, "file" | "home">;
@@ -73,26 +87,36 @@ const blank = (part: string): string => " ".repeat(part.length);
 
 function namesInCode(code: string, offset: number, block: Block, form: Found["form"]): Found[] {
   const text = code.replace(AROUND_NAME, blank);
-  return Array.from(text.matchAll(QUALIFIED)).flatMap(({ 0: written, index }) => {
+  return Array.from(text.matchAll(WITH_COLONS.test(text) ? /\w.*/g : QUALIFIED)).flatMap(({ 0: written, index }) => {
     const rest = text.slice(index + written.length, index + written.length + 2);
     const isInPath = text[index - 1] === "/" || rest.startsWith("/") || hasExtension(written);
     if (isInPath || written.length > 80) return [];
-    const isWholeSpan = form === "span" && index === 0 && /^(?:$|[(:!=]| =|\.[{<])/.test(rest);
-    return searchable(written, /^!?\(/.test(rest), isWholeSpan)
+    const isWholeSpan = form === "span" && /^:?$/.test(text.slice(0, index)) && /^(?:$|[(:!=]| =|\.[{<])/.test(rest);
+    const isCall = /^!?\(/.test(rest);
+    const lead = isWholeSpan && groupOf(block) !== block ? block.text.slice(0, offset - block.start) : "";
+    return searchable(written, isCall, isWholeSpan || text.endsWith(" -m ", index))
       .filter(({ name }) => name.length >= 4 && !STAND_IN.test(name))
-      .map(({ name, at }) => ({ name, written, start: offset + index + at, block, form }));
+      .map(({ name, at }) => ({
+        name,
+        written,
+        start: offset + index + at,
+        block,
+        form,
+        isCall,
+        opensEntry: name === written && /^[*|\s]*`$/.test(lead),
+      }));
   });
 }
 
 function namesInBlock(block: Block): Found[] {
   const { text, start, language = "" } = block;
   if (block.kind !== "code" || SAMPLE_OF_TEXT.test(language)) return [];
-  // Comments and strings are made up, except a command's one-word string, which may be a test filter.
+  // Comments and strings are made up, except a tree's comments, and a command's one-word string: it may be a test filter.
   const form = SHELL.test(language) ? "command" : "plain";
   const code =
     form === "command"
       ? text.replace(/(?:^|\s)#.*|(?<=\s)"[^"\s]*[ |][^"\n]*"|(?<=\s)'[^'\s]*[ |][^'\n]*'/gm, blank)
-      : text.replace(/"[^"\n]*"|'[^'\n]*'|(?:\/\/|# ).*/g, blank);
+      : text.replace(/"[^"\n]*"|'[^'\n]*'|(?<![├└].{0,120})(?:\/\/|# ).*/g, blank);
   return namesInCode(code, start, block, form).filter(({ name }) => form === "command" || !name.includes("-"));
 }
 
@@ -102,16 +126,23 @@ export function codeFileOf(project: Project, { readings, tails, cut }: Located):
   return path !== undefined && !cut && !isPage(path) && treeOf(project).isFile(path) ? path : undefined;
 }
 
-/** For `output::notice`: the one file of a module `output`. */
-function moduleOf(project: Project, { name, written }: Found): Home | undefined {
-  const module = written.endsWith(`::${name}`) ? written.match(/\b[a-z_]+(?=::\w+$)/)?.[0] : undefined;
-  const files = (module ? treeOf(project).withStemOf(module) : []).map((path) => path.replace(/(?<!\.rs)$/, "/mod.rs"));
-  const [path, other] = files.filter(treeOf(project).isFile);
-  return path && !other ? { path, tie: "listed" } : undefined;
+/** For `output::notice` or `Cart.total`: the one file of a module `output`, or of a class `Cart`. */
+function homeOfQualifier(project: Project, { name, written }: Found): Home | undefined {
+  const { withStemOf, isFile } = treeOf(project);
+  const [, owner, member] = /(\w+)(?:::|\.)(\w+)$/.exec(written) ?? [];
+  if (!owner || member !== name) return undefined;
+  const stems = new Set(["", "_", "-"].map((mark) => wordsOfName(owner).join(mark)));
+  const files = [...stems].flatMap(withStemOf).map((path) => (isFile(path) ? path : `${path}/mod.rs`));
+  const [path, other] = files.filter((file) => isFile(file) && isSource(file));
+  if (!path || other) return undefined;
+  if (/^[A-Z]/.test(owner)) return { path, tie: "class" };
+  // Only in these languages is a module one file.
+  return path.endsWith(written.includes("::") ? ".rs" : ".py") ? { path, tie: "module" } : undefined;
 }
 
-/** `paths` are those of the name's own paragraph, list item or row. */
-function homeOf(project: Project, { name, start, block }: Found, paths: readonly Located[]): Home | undefined {
+function homeOf(project: Project, found: Found, pathsOf: (block: Block) => readonly Located[]): Home | undefined {
+  const { name, start, block } = found;
+  const paths = pathsOf(block);
   const between = (from: number, to: number): string => block.text.slice(from - block.start, to - block.start);
   const next = paths.find((path) => path.start > start);
   const gap =
@@ -120,10 +151,19 @@ function homeOf(project: Project, { name, start, block }: Found, paths: readonly
   const isStated = isDefined || (gap !== undefined && IN_FILE.test(gap.replace(/^[^`]*`/, "")));
   const previous = paths.findLast((path) => path.start < start);
   const isSuffix = previous && /^(?:::?|#|`'s `)$/.test(between(previous.start + previous.written.length, start));
-  const isShort = paths.length === 1 && block.text.length <= 300;
-  const located = isSuffix ? previous : isStated ? next : isShort ? paths[0] : undefined;
-  const path = located && codeFileOf(project, located);
-  return path ? { path, tie: isDefined ? "defined" : isStated || isSuffix ? "stated" : "listed" } : undefined;
+  const stated = isSuffix ? previous : isStated ? next : undefined;
+  if (stated) {
+    const path =
+      codeFileOf(project, stated) ?? (stated.cut ? undefined : stated.readings.find(treeOf(project).isFolder));
+    return path
+      ? { path, tie: isDefined ? "defined" : !isSuffix && USED_IN.test(gap ?? "") ? "used" : "stated" }
+      : undefined;
+  }
+  // A list is often about the file in the line above it.
+  const label = paths.length > 0 ? block : introOf(block);
+  const [only, other] = label && label.text.length <= 300 ? pathsOf(label) : [];
+  const path = only && !other ? codeFileOf(project, only) : undefined;
+  return homeOfQualifier(project, found) ?? (path ? { path, tie: "listed" } : undefined);
 }
 
 /** The paths in each paragraph, list item or row of a page, in their order. */
@@ -149,9 +189,14 @@ function namesIn(project: Project, file: InstructionFile): NameMention[] {
   // A task has a check of its own.
   const calls = writtenCommands(file.markdown).flatMap(taskCalls);
   const tasks = new Set(calls.map(({ name }) => name.start));
-  return [...inSpans, ...inProse, ...inSamples.filter(({ name }) => !declared.has(name))]
+  // A prompt's samples most often only illustrate, so there a name must be too particular to be a namesake.
+  const isMeant = ({ name, written, form }: Found): boolean =>
+    (!declared.has(name) || CONSTANT.test(name)) &&
+    (form === "command" || name !== written || wordsOfName(name).length > 2 || !isPrompt(file));
+  return [...inSpans, ...inProse, ...inSamples.filter(isMeant)]
     .filter(({ start }) => !tasks.has(start))
-    .map((one) => ({ ...one, file, home: homeOf(project, one, pathsOf(one.block)) ?? moduleOf(project, one) }));
+    .map((one) => ({ ...one, file, home: homeOf(project, one, pathsOf) }))
+    .filter(({ name, isCall, home }) => isCall || !/^[a-z\d]+$/.test(name) || (home && home.tie !== "listed"));
 }
 
 export const mentionedNames = memoize((project: Project): readonly NameMention[] =>

@@ -1,37 +1,31 @@
+import { removalsOf } from "../../../../host/history.ts";
 import type { Repository } from "../../../../host/host.ts";
 import { memoize } from "../../../../host/lazy.ts";
-import { textOf } from "../../manifests.ts";
+import { groupOf } from "../../../../syntax/markdown/sentences.ts";
 import type { Project } from "../../project.ts";
-import { isInstalledSkill, isMainPage } from "../files-in-use.ts";
+import { isInstalledSkill } from "../files-in-use.ts";
+import { beforeRemoval } from "../paths/before-removal.ts";
 import { hasExtension, isPage } from "../paths/mentions.ts";
-import { isTooLargeToSearch, type Tree, treeOf } from "../tree.ts";
+import { standingOf } from "../standing.ts";
+import { isBelow, type Tree, treeOf } from "../tree.ts";
+import { additions } from "../when-written.ts";
 import {
-  defines,
-  type EarlierLine,
-  earlierLines,
-  filesWith,
-  isDefinedIn,
-  nameRemovals,
-  TEST_FILE,
-  wordPattern,
+  askedNames,
+  definersOf,
+  filesOfNames,
+  filesWithName,
+  hasInCode,
+  lastWordOf,
+  sourceAt,
+  withoutPrefix,
 } from "./code.ts";
-import { type AbsentName, severityOfName } from "./evidence.ts";
-import { isDistinctive, mentionedNames, type NameMention } from "./mentions.ts";
+import { defines, isDefinedIn, isSource, TEST_FILE } from "./definitions.ts";
+import { severityOfName } from "./evidence.ts";
+import type { AbsentName } from "./facts.ts";
+import { type EarlierLine, earlierLines, earlierModules, type NameRemoval, nameRemovals } from "./history.ts";
+import { isDistinctive, mentionedNames, type NameMention, wordsOfName } from "./mentions.ts";
 
 export type MissingName = AbsentName & { readonly severity: "warning" | "info" };
-
-/** `dry-run` may be declared as `dry_run` or `dryRun`, and `APP_DB_URL` as `db_url` under a prefix. */
-function spellingsOf(name: string): string[] {
-  if (!/^\w+(?:[-_][a-zA-Z\d]+)+$/.test(name)) return [name];
-  const words = name.toLowerCase().split(/[-_]/);
-  const camel = name.toLowerCase().replace(/[-_](.)/g, (_, letter: string) => letter.toUpperCase());
-  if (name.includes("-")) return [name, words.join("_"), camel];
-  return name === name.toUpperCase() && words.length > 2
-    ? [name, words.slice(1).join("_"), words.slice(1).join("_").toUpperCase()]
-    : [name];
-}
-
-const lastWordOf = (name: string): string[] => name.match(/(?<=\.)\w{3,}$/g) ?? [];
 
 /** The file in which a name was defined, or else one in which it was used. */
 function likeliestFile(name: string, earlier: readonly EarlierLine[]): string | undefined {
@@ -42,63 +36,116 @@ function likeliestFile(name: string, earlier: readonly EarlierLine[]): string | 
 
 /** `ImportJob` for `ImportDataJob`: the name without one of its middle words, where a file of code is called that. */
 function lookalikeOf({ withStemOf }: Tree, name: string): string | undefined {
-  const words = /^[A-Z]/.test(name) ? name.split(/(?<=[a-z\d])(?=[A-Z])/) : [];
+  const words = /^[A-Z][^_]+$/.test(name) ? wordsOfName(name) : [];
   const shorter = words.slice(1, -1).map((_, index) => words.toSpliced(index + 1, 1));
   const filesOf = (parts: readonly string[]) => ["", "_", "-"].flatMap((mark) => withStemOf(parts.join(mark)));
   return shorter.find((parts) => filesOf(parts).some((path) => hasExtension(path) && !isPage(path)))?.join("");
 }
 
-const homeText = memoize((project: Project) => memoize((path: string) => textOf(project, path)));
+/** Whether the code contradicts the place that the text gives a name which it still has. */
+function isMisplaced(project: Project, { name, written, home }: NameMention): boolean {
+  if (!home) return false;
+  if (treeOf(project).isFolder(home.path))
+    return isDistinctive(name) && !filesWithName(project, name).some((path) => isBelow(home.path, path));
+  // Code that still writes `tracing::warn` shows that it is right, whatever `tracing.rs` holds.
+  if ((home.tie === "module" || home.tie === "class") && filesOfNames(project)?.(written).size !== 0) return false;
+  // A file that still uses a name, or is merely listed beside it, is wrong only if the definition has moved.
+  const isFlatlyWrong = home.tie !== "listed" && !hasInCode(sourceAt(project, home.path), name);
+  return isFlatlyWrong || home.tie === "defined" || definersOf(project, name).length > 0;
+}
 
-/** The names that are worth a search of the code. */
-const askedNames = memoize((project: Project): NameMention[] =>
-  mentionedNames(project).filter(({ home, name }) => {
-    // The name of a file, a module, a package or a skill need not stand in any code.
-    if (!name.includes(".") && treeOf(project).withStemOf(name).length > 0) return false;
-    if (!home) return !isTooLargeToSearch(project);
-    const text = homeText(project)(home.path);
-    if (home.tie === "defined") return !isDefinedIn(text, name);
-    return !spellingsOf(name).some((word) =>
-      isDistinctive(name) ? text.includes(word) : wordPattern(word).test(text),
-    );
-  }),
-);
+/** For each list or table, whether its entries open with names that the project itself defines. */
+function listsOfOwnNames(project: Project): (group: object) => boolean {
+  const entriesOf = memoize((_group: object) => new Map<string, NameMention>());
+  for (const one of mentionedNames(project))
+    if (one.opensEntry && isDistinctive(one.name)) entriesOf(groupOf(one.block)).set(one.name, one);
+  const isOwn = ({ name, home }: NameMention): boolean =>
+    [...treeOf(project).withStemOf(name), ...definersOf(project, name)].some(isSource) ||
+    (home !== undefined && isDefinedIn(sourceAt(project, home.path).text, name));
+  return memoize((group: object) => {
+    const own = [...entriesOf(group).values()].filter(isOwn).length;
+    return own >= 2 && own >= 2 * (entriesOf(group).size - own);
+  });
+}
 
-/** The files that have each of those names. One search serves the checks on names and on values. */
-export const filesOfNames = memoize((project: Project) => {
-  const spellings = askedNames(project).flatMap(({ name }) => [...spellingsOf(name), ...lastWordOf(name)]);
-  return project.repository && filesWith(project.repository, spellings);
-});
+/** The earlier lines of each suspect, and the commit that took it out of its file. */
+function pastsOf(project: Project, repository: Repository, suspects: readonly NameMention[]) {
+  const { isFile, isFolder } = treeOf(project);
+  const isGone = (name: string): boolean => filesWithName(project, name).length === 0;
+  const needsSearch = ({ name, home }: NameMention) => isGone(name) || (home && isFolder(home.path));
+  const sought = [...new Set(suspects.filter(needsSearch).map(({ name }) => name))];
+  const [earlierOf, moduleOf] = [earlierLines(project, repository, sought), earlierModules(project, sought)];
+  const traced = suspects.map((mention) => {
+    const { name, home } = mention;
+    const all = needsSearch(mention) ? earlierOf(name) : [];
+    const earlier = isGone(name) ? all : all.filter(({ path }) => isBelow(home?.path ?? "", path));
+    const files = [home && isFile(home.path) ? home.path : [], likeliestFile(name, earlier) ?? []].flat();
+    return { mention, earlier, files, module: isGone(name) ? moduleOf(name) : undefined };
+  });
+  const removalOf = nameRemovals(
+    repository,
+    traced.flatMap(({ mention: { name }, files }) => files.map((path) => ({ name, path }))),
+  );
+  const deletions = removalsOf(
+    repository,
+    traced.flatMap(({ files, module }) => (module && files.length === 0 ? module : [])),
+  );
+  return traced.map(({ mention, earlier, files, module = "" }) => {
+    const deletion = deletions.get(module);
+    const [edit] = files.flatMap((path) => removalOf(mention.name, path) ?? []);
+    const removal: NameRemoval | undefined =
+      edit ?? (deletion && { ...deletion, file: module, removed: [], added: [] });
+    return { mention, earlier, removal, wasModule: module !== "" };
+  });
+}
 
 function absentNames(project: Project, repository: Repository): AbsentName[] {
-  const [asked, filesOf] = [askedNames(project), filesOfNames(project)];
+  const filesOf = filesOfNames(project);
   if (!filesOf) return [];
-  const foundIn = memoize((name: string) => [
-    ...new Set(spellingsOf(name).flatMap((spelling) => [...filesOf(spelling)])),
-  ]);
-  const suspects = asked.filter(({ name, home }) => home || foundIn(name).length === 0);
-  const gone = new Set(suspects.map(({ name }) => name).filter((name) => foundIn(name).length === 0));
-  const earlierOf = earlierLines(project, repository, [...gone]);
-  const filesLeft = ({ name, home }: NameMention): string[] =>
-    [home?.path ?? [], (gone.has(name) && likeliestFile(name, earlierOf(name))) || []].flat();
-  const pairs = suspects.flatMap((one) => filesLeft(one).map((path) => ({ name: one.name, path })));
-  const removalOf = nameRemovals(repository, pairs);
+  const suspects = askedNames(project).filter(
+    (one) => filesWithName(project, one.name).length === 0 || isMisplaced(project, one),
+  );
+  const pasts = pastsOf(project, repository, suspects).map((past) => {
+    const { mention, removal } = past;
+    return {
+      ...past,
+      removed: removal && { mention: { ...mention, written: mention.name }, path: removal.file, removal },
+    };
+  });
+  const before = beforeRemoval(
+    project,
+    pasts.flatMap(({ removed }) => removed ?? []),
+  );
+  const gone = new Set(suspects.map(({ name }) => name).filter((name) => filesWithName(project, name).length === 0));
   const balanceOf = memoize((_block: object) => ({ lacking: 0 }));
   for (const { name, block } of mentionedNames(project)) balanceOf(block).lacking += gone.has(name) ? 1 : -2;
-  return suspects.map((one) => {
-    const [removal] = filesLeft(one).flatMap((path) => removalOf(one.name, path) ?? []);
+  const listsOwnNames = listsOfOwnNames(project);
+  return pasts.map(({ mention, removed, ...past }) => {
+    const { name, home, block, file } = mention;
+    const place = home?.path ?? removed?.path;
+    const homeText = place === undefined ? "" : sourceAt(project, place).text;
     return {
-      ...one,
-      foundIn: foundIn(one.name),
-      earlier: gone.has(one.name) ? earlierOf(one.name) : [],
-      removal,
-      isLastWordGone: lastWordOf(one.name).some((word) => filesOf(word).size === 0),
-      isFileGone: removal !== undefined && !treeOf(project).has(removal.file),
-      homeText: one.home ? homeText(project)(one.home.path) : "",
-      lookalike: lookalikeOf(treeOf(project), one.name),
-      isAmongStrangers: balanceOf(one.block).lacking > 3,
-      inMainPage: isMainPage(project, one.file),
-      inInstalledSkill: isInstalledSkill(project, one.file),
+      ...mention,
+      ...past,
+      isGone: gone.has(name),
+      definers: definersOf(project, name),
+      isInComment: gone.has(name) && (filesOf(name).size > 0 || homeText.includes(name)),
+      isUsedAtHome: home !== undefined && hasInCode(sourceAt(project, home.path), name),
+      isOlderLine: removed !== undefined && before.hadLine(removed),
+      wasThereThen:
+        past.earlier.some(({ isFromThen }) => isFromThen) || (removed !== undefined && before.hadPath(removed)),
+      isToldByRemoval: () =>
+        additions(project).some(({ commit, text }) => commit === removed?.removal.commit && text.includes(name)),
+      isLastWordGone: lastWordOf(name).some((word) => filesOf(word).size === 0),
+      isFileGone: removed !== undefined && !treeOf(project).has(removed.path),
+      mayHavePrefix: withoutPrefix(name).some((rest) => filesOf(rest).size > 0),
+      homeText,
+      isInFolder: home !== undefined && treeOf(project).isFolder(home.path),
+      lookalike: lookalikeOf(treeOf(project), name),
+      isAmongStrangers: balanceOf(block).lacking > 3,
+      isAmongOwn: mention.opensEntry && gone.has(name) && !removed && listsOwnNames(groupOf(block)),
+      standing: () => standingOf(project, file),
+      inInstalledSkill: isInstalledSkill(project, file),
     };
   });
 }

@@ -7,18 +7,23 @@ import { filesNamed, textOf } from "../../manifests.ts";
 import type { Project } from "../../project.ts";
 import { isPrompt } from "../files-in-use.ts";
 import { hedgesAt } from "../hedges.ts";
+import { beforeRemoval } from "../paths/before-removal.ts";
+import { placeOf } from "../paths/claim.ts";
 import { locatedIn } from "../paths/locate.ts";
 import { pagesAboutProject } from "../paths/tallies.ts";
 import { pointsOfHedges } from "../score.ts";
-import { TEST_FILE } from "./code.ts";
-import { codeFileOf, pathsByBlock } from "./mentions.ts";
-import { filesOfNames } from "./missing.ts";
+import { filesOfNames } from "./code.ts";
+import { isSource, languageOfSample, TEST_FILE } from "./definitions.ts";
+import { CONSTANT, codeFileOf, isDistinctive, pathsByBlock } from "./mentions.ts";
 
 /** `const LIMIT: u32 = 5;`, `"limit": 5,` or `mode = "fast"`. */
 const ASSIGNMENT =
   /^[^=:(\n#/]{0,40}?([A-Za-z][\w-]{3,})["']?(?:(?::[^=\n]{1,40}|[ \t]+(?:u?int|float|string|bool)\d*)?[ \t]*:?=|:)[ \t]*(\d[\d_]*(?:\.\d+)?|true|false|"[^"\n]{1,80}"|'[^'\n]{1,80}')[ \t]*[;,]?[ \t]*(?:\r?$|\/\/|#)/gim;
 /** `getenv("LIMIT", 5)` or `env.LIMIT ?? "5"`. */
 const DEFAULT_OF_VARIABLE = /(?:env\w*(?:\.\w+)?\(["']|env\.)(\w{4,})(?:["'], |["')]* [|?]{2} )["']?(\d+)\b/gi;
+/** `limit: z.number().default(5)` or `limit: int = Field(default=5)`. */
+const DEFAULT_OF_FIELD =
+  /^[ \t]*(\w{4,})\b.{0,80}?[.( ]default[(=](\d[\d_]*(?:\.\d+)?|true|false|"[^"\n]{1,80}"|'[^'\n]{1,80}')[,)]/gim;
 const QUOTED_VALUE =
   /(?<![\w.#~<>≤≥/-])(?:\d[\d_,]*\d|\d)(?:\.\d+)?(?![\w.-]*\d|[+/])|\b(?:true|false)\b|(?<=(?:=|:|\bis|\bto|default) [`"']{1,2})[\w./-]{2,80}(?=[`"'])/gi;
 const KEY = /(?<=[`*])[A-Za-z]\w{3,}(?=[`*:= ])/g;
@@ -37,13 +42,23 @@ const plain = (value: string): string =>
   value.replace(/^["']|["']$|(?<=\d)[_,]/g, "").replace(/^(?:True|False)$/, squeezed);
 
 function assignmentsIn(text: string): { key: string; value: string }[] {
-  const found = [...text.matchAll(ASSIGNMENT), ...text.matchAll(DEFAULT_OF_VARIABLE)];
+  const found = [ASSIGNMENT, DEFAULT_OF_VARIABLE, DEFAULT_OF_FIELD].flatMap((pattern) => [...text.matchAll(pattern)]);
   return found.map(([, key = "", value = ""]) => ({ key, value: plain(value) }));
 }
 
 /** Each value in a page's prose, with every key that it may be the value of and the files that may set that key. */
 function* quotedValues(project: Project, file: InstructionFile) {
   const pathsOf = pathsByBlock(locatedIn(project, file));
+  const filesOf = (key: string): string[] => [...(filesOfNames(project)?.(key) ?? [])];
+  for (const block of file.markdown.blocks.filter(
+    ({ kind, language = "" }) => kind === "code" && languageOfSample(language),
+  )) {
+    for (const { key, value } of assignmentsIn(block.text).filter(({ key }) => CONSTANT.test(key))) {
+      const files = filesOf(key).filter(isSource);
+      const start = block.start + block.text.indexOf(key);
+      if (files.length <= MOST_FILES) yield { file, block, values: [value], value, start, key, files };
+    }
+  }
   for (const block of file.markdown.blocks.filter(isProse)) {
     const found = [...block.text.slice(0, 2000).matchAll(QUOTED_VALUE)];
     const values = found.map(([value]) => plain(value));
@@ -53,10 +68,11 @@ function* quotedValues(project: Project, file: InstructionFile) {
       const before = block.text.slice(Math.max(0, index - NAME_BEFORE), index);
       if (IS_CHOSEN.test(before)) continue;
       for (const key of (before + block.text.slice(index, index + value.length + NAME_AFTER)).match(KEY) ?? []) {
-        const files = [...named, ...(filesOfNames(project)?.(key) ?? [])].filter((path) => !TEST_FILE.test(path));
+        const files = [...named, ...filesOf(key)].filter((path) => !TEST_FILE.test(path));
         if (files.length <= MOST_FILES) yield { ...quoted, key, files };
       }
-      const [, first = "", last] = (/^\d+$/.test(value) && KEY_IN_WORDS.exec(before.slice(-40))) || [];
+      const [, first = "", last] =
+        (/^\d+$/.test(value) && KEY_IN_WORDS.exec(before.slice(-40).replace(/localhost:$/, "port "))) || [];
       const files = [...named, ...filesNamed(project, SETTINGS_AT_TOP)];
       if (last) for (const key of [first + last, last]) yield { ...quoted, key, files };
     }
@@ -88,16 +104,26 @@ export function* changedSettings(project: Project): Generator<Claim> {
   const contradicted = contradictedValues(project);
   const pattern = [...new Set(contradicted.map(({ now }) => now.key))].join("|");
   const changes = lineChanges(project.repository, [...new Set(contradicted.map(({ now }) => now.source))], pattern);
-  for (const { file, block, start, value, now } of contradicted) {
+  const changed = contradicted.flatMap((one) => {
+    const { file, block, start, value, now } = one;
     const hadValue = (line: string): boolean =>
-      assignmentsIn(line).some((one) => one.key === now.key && one.value === value);
+      assignmentsIn(line).some((old) => old.key === now.key && old.value === value);
     // Without history, the text may be telling the agent what to set.
-    const change = changes.find(({ file: source, removed }) => source === now.source && removed.some(hadValue));
-    if (!change || pointsOfHedges(hedgesAt(file.markdown, block, start), true) < 0) continue;
+    const removal = changes.find(({ file: source, removed }) => source === now.source && removed.some(hadValue));
+    if (!removal || pointsOfHedges(hedgesAt(file.markdown, block, start), true) < 0) return [];
+    return { ...one, removal, path: now.source, mention: { file, start, written: one.key } };
+  });
+  const before = beforeRemoval(project, changed);
+  for (const one of changed) {
+    const { file, value, now, removal } = one;
+    // A page that came to name the key after the change may mean to override it.
+    const wasRight = isDistinctive(one.key)
+      ? before.hadLine(one) || (!isPrompt(file) && before.hadPath(one))
+      : before.hadLine(one) && !isPrompt(file);
     yield {
-      at: { file: file.path, line: file.markdown.lineAt(start) },
-      message: `This gives \`${now.key}\` as ${value}, but ${now.source} has ${now.value}: it changed in ${cited(change)}.`,
-      severity: isPrompt(file) ? "info" : undefined,
+      at: placeOf(one),
+      message: `This gives \`${now.key}\` as ${value}, but ${now.source} has ${now.value}: it changed in ${cited(removal)}.`,
+      severity: wasRight ? undefined : "info",
       cause: now.key,
       fix: `write ${now.value}, or leave the value out.`,
     };

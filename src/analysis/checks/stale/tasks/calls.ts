@@ -10,6 +10,8 @@ export interface TaskCall {
   readonly command: WrittenCommand;
   /** As in `bun run x` or `composer x`, where the name may as well be a program's or a subcommand. */
   readonly mayBeProgram: boolean;
+  /** The package or folder that it is run in, as written after `--filter` or `cd`. */
+  readonly within?: string;
 }
 
 /** Without `run`, a name may as well be a subcommand or a dependency's program, so only these are surely scripts. */
@@ -57,11 +59,19 @@ export function taskCalls(command: WrittenCommand): TaskCall[] {
     if (taken === undefined) return [];
     const script = runner.kindOfFile === "package.json" ? packageScript(words) : undefined;
     const names = script ? [script.name ?? []].flat() : namesCalled(runner, words, taken);
+    const within = values.find((_, index) => TAKES_VALUE.test(values[index - 1] ?? "")) ?? command.after.at(-1);
     return names
       .filter(({ value }) => PLAIN_NAME.test(value) && !STAND_IN.test(value))
       .map((name, index) => {
         const text = values.slice(0, words.indexOf(name) + 1).join(" ");
-        return { runner, name, text, command, mayBeProgram: script?.mayBeProgram ?? (index > 0 || !runner.read) };
+        return {
+          runner,
+          name,
+          text,
+          command,
+          within,
+          mayBeProgram: script?.mayBeProgram ?? (index > 0 || !runner.read),
+        };
       });
   });
 }

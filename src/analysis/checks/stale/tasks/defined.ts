@@ -27,9 +27,9 @@ const MAKE_GENERATOR = /(?:^|\/)(?:CMakeLists\.txt|Makefile\.(?:am|in|PL)|config
 /** A target that is computed, or comes from a file outside the repository, could have any name. */
 const OPEN_MAKEFILE =
   /^(?:-?include\s(?!\s*\S*\.env)[^\n]*[$/]|(?:%|\.DEFAULT|\$[({](?!\w*(?:BIN|DIR)\b)[^\n:=]{0,200})\s*:(?!=))|\$\(eval/m;
-/** `"build": "tsc",` in JSON; `build: deps` in a Makefile or justfile; `  build:` in YAML; `[tasks.build]`; `task :build`. */
+/** `"build": "tsc",` in JSON; `build: deps` in a Makefile or justfile; `  build:` in YAML; `[tasks.build]`; `task :build`; `def build`. */
 const DEFINITION =
-  /^\s*"([^"]+)"\s*:\s*(?:"(.*)",?\s*$|[[{])|^(?:\[tasks\."?|\s*task [:"'])([\w:.-]+)|^ +["']?([\w:.*-]+)["']?:(?:\s|$)|^@?([\w.-]+)(?:[^:=]*:(?!=)| = )/;
+  /^\s*"([^"]+)"\s*:\s*(?:"(.*)",?\s*$|[[{])|^(?:\[(?:[\w.]*tasks\."?|testenv:)|def |\s*task [:"'])([\w:.-]+)|^ +["']?([\w:.*-]+)["']?:(?:\s|$)|^@?([\w.-]+)(?:[^:=]*:(?!=)| = )/;
 
 /** The tasks that these lines define, each with its command where the line has it. */
 export function definitions(lines: readonly string[]): Map<string, string | undefined> {
@@ -72,7 +72,9 @@ function justRecipes(_project: Project, texts: readonly string[]): Tasks {
 function anyKeys(project: Project, texts: readonly string[]): Tasks {
   const isKey = isOneOf([...definitions(texts.flatMap((text) => text.split("\n"))).keys()], "*");
   const { withStemOf } = treeOf(project);
-  const aliases = texts.flatMap((text) => text.match(/\balias(?:es)? ?[:=](?:.*\S|(?:\s+- .*)+)/g) ?? []).join();
+  const aliases = texts
+    .flatMap((text) => text.match(/\b(?:alias(?:es)?|env_?list|name) ?[:=](?:.*\S|(?:\s+- .*)+)/g) ?? [])
+    .join();
   const isAlias = (name: string) => aliases.split(/[\s,"'[\]]+/).includes(name);
   const isThere = (name: string) =>
     isKey(name) || isAlias(name) || withStemOf(name).some((path) => path.includes("tasks/"));
@@ -93,6 +95,16 @@ export const RUNNERS: readonly Runner[] = [
   { call: /^deno task /, noun: "task", kindOfFile: "deno.json", files: /(?:deno\.jsonc?|package\.json)$/ },
   { call: /^mise run /, noun: "task", kindOfFile: "mise.toml", files: /(?:mise|tasks)[\w./-]{0,40}\.toml$/ },
   { call: /^(?:bundle exec )?rake /, noun: "task", kindOfFile: "Rakefile", files: /(?:Rakefile|\.rake)$/ },
+  { call: /^(?:uvx? (?:run )?)?tox (?:run )?-e /, noun: "environment", kindOfFile: "tox.ini", files: /tox\.ini$/ },
+  { call: /^(?:uvx? (?:run )?)?nox -s /, noun: "session", kindOfFile: "noxfile.py", files: /noxfile\.py$/ },
+  {
+    call: /^(?:(?:uv|poetry) run )?poe /,
+    noun: "task",
+    kindOfFile: "pyproject.toml",
+    files: /(?:pyproject|poe_tasks)\.toml$/,
+  },
+  { call: /^cargo make /, noun: "task", kindOfFile: "Makefile.toml", files: /Makefile\.toml$/ },
+  { call: /^(?:npx |pnpm )?turbo run /, noun: "task", kindOfFile: "turbo.json", files: /(?:turbo|package)\.json$/ },
   { call: COMPOSE, noun: "service", kindOfFile: "compose.yaml", files: /compose[\w.-]{0,30}\.ya?ml$/ },
 ];
 

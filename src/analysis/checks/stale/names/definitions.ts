@@ -1,0 +1,73 @@
+import { memoize } from "../../../../host/lazy.ts";
+import { LANGUAGES } from "../../../../syntax/source/languages.ts";
+import { languageOf } from "../../../../syntax/source/lex.ts";
+
+// What counts as code, and as a definition in it, in any language.
+
+/** Prose, records and generated files, which go on naming what the code has dropped. */
+export const NOT_CODE =
+  "md mdc mdx rst txt lock sum snap svg map min.js csv jsonl log patch diff cast ipynb po cursorrules".split(" ");
+export const NOT_CODE_FILE = new RegExp(
+  `\\.(?:${NOT_CODE.join("|")}|png|jpe?g|gif|webp|ico|pdf|woff2?)$|-lock\\.\\w+$`,
+);
+/** In bytes. A larger file is data, or generated. */
+export const LARGEST_FILE = 400_000;
+
+export const TEST_FILE = /(?:^|\/)(?:tests?|__tests__|specs?|e2e|benches)\/|[._-](?:test|spec)s?\.\w+$|(?:^|\/)test_/i;
+
+/** Written in a programming language, unlike settings, data and markup. */
+export const isSource = (path: string): boolean =>
+  !TEST_FILE.test(path) &&
+  !/^(?:ini|markup|css|)$/.test(languageOf(path)?.name ?? "") &&
+  !/\.(?:json\w?|ya?ml|toml)$/.test(path);
+
+export const wordPattern = memoize((name: string) => new RegExp(`(?<!\\w)${name.replaceAll(".", "\\.")}(?!\\w)`));
+
+const IMPORT = /^\s*(?:import|use|from|using|require)\b|= (?:await import|require)\(/;
+/** The text before and after a name, in each way that common languages define one. */
+const DEFINITIONS: readonly (readonly [before: RegExp, after: RegExp])[] = [
+  [
+    /\b(?:fn|func|fun|def[np]?|define|function\*?|class|struct|enum|trait|interface|protocol|type|record|object|actor|(?:def)?module|mod|macro_rules!|const|static|case|TABLE|VIEW|EXISTS|^(?:var|let|val))\s+(?:\([^)]*\) |[\w<>]+\.)?$/,
+    /^/,
+  ],
+  // A method or field after its modifiers and type.
+  [/^\s*(?:public|private|protected|internal|pub|export|async|override)\b[^=(]*\s\$?$/, /^\s*[(:=;{<]/],
+  // An attribute that is set.
+  [/^\s*(?:self\.|this\.|(?:module\.)?exports\.|@)$/, /^(?:: [^=]+)? = /],
+  // A function or method after its type.
+  [/^\w[\w ]* \**$/, /^\([^;]*[){,]\s*$/],
+  [/^\s+(?:void|int|bool\w*|[A-Z][\w<>[\]?]*) $/, /^\([^;]*\{\s*$/],
+  // A test with a title, and a constant in a block of Go.
+  [/^\s*(?:test|it|describe|bench\w*)\(["'`]$|^\t$/, /^(?:["'`],|\s*$)/],
+  // A key, variable, method or Go field that opens its line.
+  [/^\s*(?:- |--|["']|# ?)?$/, /^["']?\??(?:\s*\??[:=](?![:=])|(?:<.*>)?\(.*\)(?::.*)? \{\s*$|\s+[\w*[].*`)/],
+];
+
+/** Whether a line of code gives `name` its meaning rather than using it. */
+export function defines(line: string, name: string): boolean {
+  const at = line.length > 400 ? -1 : line.search(wordPattern(name));
+  if (at === -1 || IMPORT.test(line)) return false;
+  return DEFINITIONS.some(
+    ([before, after]) => before.test(line.slice(0, at)) && after.test(line.slice(at + name.length)),
+  );
+}
+
+export const isDefinedIn = (text: string, name: string): boolean =>
+  text.split("\n").some((line) => line.includes(name) && defines(line, name));
+
+/** What follows a module's name in the path of its file. */
+const MODULE_ENDING = /(?:\/(?:__init__|index|mod|main|build\.gradle))?(?:\.\w+)?$/;
+
+export const lastPartOf = (name: string): string => name.replace(/.*[.:]/, "");
+
+/** `jobs/seed.py` is the module `seed` or `jobs.seed`, and `core/api/build.gradle` is `core:api`. */
+export const isModuleOf = (name: string, path: string): boolean =>
+  `/${path.replace(MODULE_ENDING, "")}`.endsWith(`/${name.replace(/[.:]+/g, "/")}`);
+
+/** Above a sample, these name no programming language. */
+const NOT_A_PROGRAM = /^(?:\w*sh|shell|json\w*|ya?ml|toml|ini|xml|html|css|sql|)$/;
+
+export function languageOfSample(label = ""): string | undefined {
+  const named = LANGUAGES.find(({ name }) => name === label.replace("typescript", "javascript").replace("erb", "ruby"));
+  return NOT_A_PROGRAM.test(label) ? undefined : (named ?? languageOf(`a.${label}`))?.name;
+}

@@ -1,0 +1,111 @@
+import { blobSizes, type ChangedFile, type LineChange, lineChanges } from "../../../../host/history.ts";
+import type { Repository } from "../../../../host/host.ts";
+import { memoize } from "../../../../host/lazy.ts";
+import { searchWords } from "../../../../host/search.ts";
+import { languageOf } from "../../../../syntax/source/lex.ts";
+import type { Project } from "../../project.ts";
+import { changesSinceWritten } from "../when-written.ts";
+import { defines, isModuleOf, LARGEST_FILE, lastPartOf, NOT_CODE_FILE, TEST_FILE, wordPattern } from "./definitions.ts";
+
+// Where the code once had a name, and the commit that took it away.
+
+/** Limits on the earlier versions that one run reads. */
+const [MOST_BLOBS, MOST_BYTES] = [3000, 24_000_000];
+const COMMENT = /^\s*(?:\/\/|\/?\*|# (?![A-Z_]+=))/;
+
+/** A line that had a name, in an earlier version of a file. */
+export interface EarlierLine {
+  readonly path: string;
+  readonly text: string;
+  /** That version stood when the instructions first, or last, came to name it. */
+  readonly isFromThen: boolean;
+}
+
+/** The files of code that were called by each name when the instructions were written, and have gone since. */
+export function earlierModules(project: Project, names: readonly string[]): (name: string) => string | undefined {
+  const changesSince = changesSinceWritten(project, names);
+  const deletedIn = memoize((changes: readonly ChangedFile[]) =>
+    changes.filter(({ path, change }) => change === "deleted" && !NOT_CODE_FILE.test(path) && languageOf(path)),
+  );
+  return memoize((name: string) => {
+    const last = lastPartOf(name);
+    const deleted = changesSince(name).flatMap(deletedIn);
+    return deleted.find(({ path }) => path.includes(last) && isModuleOf(name, path))?.path;
+  });
+}
+
+/** Where `names` stood when the instructions were written. Only files that have changed since are read, once each. */
+export function earlierLines(
+  project: Project,
+  repository: Repository,
+  names: readonly string[],
+): (name: string) => EarlierLine[] {
+  const changesSince = changesSinceWritten(project, names);
+  const blobsOf = memoize((changes: readonly ChangedFile[]) => {
+    const code = changes.filter(({ path, change }) => change !== "added" && !NOT_CODE_FILE.test(path));
+    return new Map(code.map(({ blob, path }) => [blob, path]));
+  });
+  const paths = new Map([...new Set(names.flatMap(changesSince))].flatMap((changes) => [...blobsOf(changes)]));
+  // Past the limits, one version of every file is worth more than many of a few, and source more than tests.
+  const versions = memoize((_path: string) => ({ seen: 0 }));
+  const ranked = Array.from(paths, ([blob, path]) => ({
+    blob,
+    rank: ++versions(path).seen * (TEST_FILE.test(path) ? 4 : 1),
+  }));
+  ranked.sort((a, b) => a.rank - b.rank);
+  const wanted = ranked.slice(0, MOST_BLOBS).map(({ blob }) => blob);
+  let bytes = 0;
+  const blobs = [...blobSizes(repository, wanted)].flatMap(([blob, size]) => {
+    if (size > LARGEST_FILE) return [];
+    bytes += size;
+    return bytes <= MOST_BYTES ? blob : [];
+  });
+  const hits = (searchWords(repository, names, { blobs }, "line") ?? []).filter(({ text }) => text.length <= 400);
+  return memoize((name: string) =>
+    hits
+      .filter(({ text }) => text.includes(name) && wordPattern(name).test(text))
+      .map(({ source, text }) => ({
+        path: paths.get(source) ?? "",
+        text,
+        isFromThen: changesSince(name).some((changes) => blobsOf(changes).has(source)),
+      })),
+  );
+}
+
+/** The commit that took a name out of a file. */
+export interface NameRemoval extends LineChange {
+  /** The word that took its place in lines which otherwise stayed the same. */
+  readonly renamedTo?: string;
+}
+
+function replacementIn({ removed, added }: LineChange, name: string): string | undefined {
+  const lines = removed.filter((line) => line.length <= 400 && wordPattern(name).test(line));
+  const definitions = lines.filter((line) => defines(line, name));
+  const fresh = added.filter((line) => !removed.includes(line));
+  const words = (definitions.length > 0 ? definitions : lines).slice(0, 20).flatMap((line) => {
+    const at = line.search(wordPattern(name));
+    const [before, after] = [line.slice(0, at), line.slice(at + name.length)];
+    const alike = fresh.filter((other) => other.startsWith(before) && other.endsWith(after));
+    return alike.map((other) => other.slice(before.length, other.length - after.length));
+  });
+  // A word that the removed lines had too is a neighbour, not a new name.
+  const isNew = (word: string): boolean =>
+    /^\w[\w.-]*$/.test(word) && !removed.some((one) => wordPattern(word).test(one));
+  const [heir, other] = new Set(words.filter(isNew));
+  return other ? undefined : heir;
+}
+
+/** Finds the last commit that took a name out of a file, for many pairs of them in one walk of the history. */
+export function nameRemovals(
+  repository: Repository,
+  pairs: readonly { readonly name: string; readonly path: string }[],
+): (name: string, path: string) => NameRemoval | undefined {
+  const pattern = [...new Set(pairs.map(({ name }) => name.replaceAll(".", "[.]")))].join("|");
+  const changes = lineChanges(repository, [...new Set(pairs.map(({ path }) => path))], pattern);
+  return (name, path) => {
+    const hasName = (line: string): boolean => wordPattern(name).test(line) && !COMMENT.test(line);
+    const all = changes.filter(({ file, removed }) => file === path && removed.some(hasName));
+    const last = all.find(({ removed }) => removed.some((line) => defines(line, name))) ?? all[0];
+    return last && { ...last, renamedTo: replacementIn(last, name) };
+  };
+}
