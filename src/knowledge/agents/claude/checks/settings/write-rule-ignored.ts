@@ -6,18 +6,15 @@ import { type PermissionRule, permissionRules, rulesInForce } from "../../permis
 import { ANYTHING, shadowOf } from "../../permissions/shadow.ts";
 import { DOES_NOTHING } from "./rule-faults.ts";
 
-/** A rule in the same file and list, or a deny rule, that covers the same paths. Denying `Read` also denies editing. */
-function ruleOver({ session }: Project, rule: PermissionRule, instead: string): PermissionRule | undefined {
-  const { deny, [rule.list]: alike } = rulesInForce(session);
-  const others = (rule.list === "ask" ? [...deny, ...alike] : alike).filter(({ at }) => at.file === rule.at.file);
-  const whole = others.find(({ tool, pattern }) => tool === rule.tool && pattern === undefined);
-  if (whole) return whole;
+/** A deny rule in the same file that covers the same paths. Denying `Read` also denies editing. */
+function denialOver({ session }: Project, rule: PermissionRule, instead: string): PermissionRule | undefined {
+  const denials = rulesInForce(session).deny.filter(({ at }) => at.file === rule.at.file);
   const { pattern = "" } = rule;
   // A name without a slash matches in every folder.
   const anywhere = pattern.includes("/") ? pattern : `**/${pattern}`;
   const sample = anywhere.replaceAll("**", "*/*").replaceAll("*", ANYTHING);
-  return (instead.startsWith("Read") ? ["Read"] : rule.list === "allow" ? ["Edit"] : ["Edit", "Read"])
-    .flatMap((tool) => [pattern, sample].map((one) => shadowOf(session, { ...rule, tool, pattern: one }, others)))
+  return (instead.startsWith("Edit") ? ["Edit", "Read"] : ["Read"])
+    .flatMap((tool) => [pattern, sample].map((one) => shadowOf(session, { ...rule, tool, pattern: one }, denials)))
     .find(Boolean);
 }
 
@@ -36,11 +33,11 @@ export const writeRuleIgnored = defineCheck({
       if (inert?.reason !== "path-on-wrong-tool" || !inert.instead) continue;
       const hasCorrectRule = written.has(keyOf(at.file, list, inert.instead));
       const corrected = list === "allow" ? undefined : replaceValue(file, path, inert.instead);
-      const cover = hasCorrectRule ? undefined : ruleOver(project, rule, inert.instead);
+      const cover = hasCorrectRule || list === "allow" ? undefined : denialOver(project, rule, inert.instead);
       const isShellOpen = cover?.tool === "Read" && inert.instead.startsWith("Edit");
       const covered = isShellOpen
         ? ` ${cover.text} already stops the file tools from writing there, but not a shell's \`>\`.`
-        : cover && ` ${cover.text} already covers those paths.`;
+        : cover && ` ${cover.text} already denies those paths.`;
       yield {
         at,
         severity: hasCorrectRule || cover ? "info" : list === "allow" ? "warning" : "error",
@@ -58,7 +55,6 @@ export const writeRuleIgnored = defineCheck({
     denied: denying("Write(.env)"),
     "beside the correct rule, as info": denying("Edit(.env)", "Write(.env)"),
     "beside a Read rule, as info": denying("Read(keys/**)", "Write(keys/**)"),
-    "beside a wider grant, as info": allowing("Edit(src/**)", "Write(src/*.ts)"),
     allowed: allowing("Write(src/**)"),
   },
   quiet: { "whole tool": allowing("Write", "Glob(*)"), "Edit rule": denying("Edit(.env)") },
