@@ -90,9 +90,9 @@ function claimFor(project: Project, sameFile: readonly Reading[]): Claim | [] {
   if (!reading || !breach) return [];
   const refusing = sameFile.filter(({ fault }) => fault?.kind === breach.kind).map(({ agent }) => agent);
   const titles = [...new Set(refusing.map(({ title }) => title))];
-  const isFelt =
-    ["length", "header"].includes(breach.kind) && refusing.some((agent) => project.agentsInUse().includes(agent));
-  const verb = isFelt ? (titles.length > 1 ? "skip" : "skips") : "would skip";
+  const isRefusedHere = refusing.some((agent) => project.agentsInUse().includes(agent));
+  const isFelt = isRefusedHere && ["length", "header"].includes(breach.kind);
+  const verb = isRefusedHere ? `skip${titles.length > 1 ? "" : "s"}` : "would skip";
   const skips = titles.length > 0 ? ` ${listed(titles)} ${verb} it.` : "";
   const isUndescribed = !isFelt && ["header", "missing"].includes(breach.kind);
   const outcome = isUndescribed ? " The model is not told when to use it." : skips;

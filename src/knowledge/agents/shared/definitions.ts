@@ -166,17 +166,17 @@ export const ruleFormat = (folder: string, ending: string): DefinitionFormat => 
   },
 });
 
+/** `$name`, `${name}`, `{name}` or `{{name}}`. */
+const VARIABLE = /\$[A-Za-z]+\b|\$\{\w+\}|(?<![${])\{(?:\{ *)?\w+(?: *\})?\}/g;
+const OTHER_PLACEHOLDER = /^\$(?:ARGS|[Aa]rguments)$|^\{\{ *(?:args|arguments|ARGS) *\}\}$/;
+
 /** Misspellings of `$ARGUMENTS`, and other agents' placeholders. */
 export const placeholdersIn = (text: string): RegExpExecArray[] =>
-  [...text.matchAll(/\$[A-Za-z]+\b|\$\{\w+\}|(?<![${])\{(\{ *)?\w+(?: *\})?\}/g)].filter(
-    ({ 0: written, 1: isDouble }) => {
-      const name = written.replace(/\W/g, "");
-      const isUpperCase = name === name.toUpperCase();
-      if (written === "$ARGUMENTS") return false;
-      if (/^(?:args|arguments)$/i.test(name)) return isUpperCase || !!isDouble || /^\$\w{9}$/.test(written);
-      return isUpperCase && !!nearestName(name, ["ARGUMENTS"]) && /^A[RG]/.test(name);
-    },
-  );
+  [...text.matchAll(VARIABLE)].filter(([written]) => {
+    const name = written.replace(/\W/g, "");
+    const isMisspelt = /^A[RG][A-Z]+$/.test(name) && nearestName(name, ["ARGUMENTS"]) !== undefined;
+    return written !== "$ARGUMENTS" && (isMisspelt || OTHER_PLACEHOLDER.test(written));
+  });
 
 const hasDescription = (host: Host, path: string): boolean =>
   readRuleHeader(readDecoded(host, path) ?? "").fields.description !== undefined;

@@ -49,11 +49,8 @@ function subagentFault(definition: Definition): DefinitionFault | undefined {
     (PROMPT_KEY.test(key) && !value.developer_instructions);
   const key = Object.keys(value).find(isForeign);
   if (key === undefined) return lacking(header, "name", "description", "developer_instructions");
-  const fix = PROMPT_KEY.test(key)
-    ? "rename it to `developer_instructions`."
-    : key === "color"
-      ? "remove it."
-      : "remove it, and limit the subagent with `sandbox_mode`.";
+  const removal = key === "color" ? "remove it." : "remove it, and limit the subagent with `sandbox_mode`.";
+  const fix = PROMPT_KEY.test(key) ? "rename it to `developer_instructions`." : removal;
   return { kind: "key", line: header.lineOf(key), why: `it does not accept \`${key}\` there`, fix };
 }
 

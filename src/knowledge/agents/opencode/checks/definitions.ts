@@ -28,7 +28,8 @@ function subagentFault({ text }: Definition): DefinitionFault | undefined {
 }
 
 function commandFault({ text }: Definition): DefinitionFault | undefined {
-  const [found] = text.includes("$ARGUMENTS") ? [] : placeholdersIn(text).filter(([written]) => written.length > 7);
+  // `$ARGS` is as often a shell's variable.
+  const [found] = text.includes("$ARGUMENTS") ? [] : placeholdersIn(text).filter(([written]) => written !== "$ARGS");
   if (!found) return undefined;
   return {
     kind: "value",

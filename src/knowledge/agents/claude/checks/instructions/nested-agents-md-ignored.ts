@@ -34,7 +34,7 @@ export const nestedAgentsMdIgnored = defineCheck({
         !/\bdoc(?:s|umenta\w+)\b/i.test(file.markdown.body.slice(0, 200));
       // Away from code, the file is often a template or a sample.
       const holdsCode = host.list(file.base).some(({ name }) => CODE.test(name));
-      // Such a team writes AGENTS.md for its other agents.
+      // A team that keeps the root's AGENTS.md from Claude Code writes these for its other agents too.
       const keepsThemApart = all.some((other) => other.file.base === root);
       return {
         at: startOf(file.foundAs),
