@@ -13,6 +13,8 @@ export interface Removal {
   readonly movedWhole: boolean;
   /** Earlier commits also removed this path, or something in it. */
   readonly repeated: boolean;
+  /** The file itself, or the files that the commit took from the folder. */
+  readonly files: readonly string[];
 }
 
 interface Deletion {
@@ -119,7 +121,7 @@ function removalOf(path: string, { commit, date, files, repeated }: Deletion, re
   const movedWhole = own
     ? own.similarity >= NEARLY_UNCHANGED || basename(own.to) === basename(path)
     : moved === files.length && !repeated;
-  return { commit: commit.slice(0, 7), date, movedTo, movedWhole, repeated };
+  return { commit: commit.slice(0, 7), date, movedTo, movedWhole, repeated, files };
 }
 
 /**

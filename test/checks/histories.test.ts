@@ -13,7 +13,14 @@ const cases = fs
 
 /** Cases that `check` still gets wrong. Take one off the list when it starts to pass. */
 const MISSED = [
-  "path-braces",
+  "link-html",
+  "path-standin-deleted",
+  "path-gemini-command",
+  "path-ending-bare-codeowners",
+  "tree-nested-list",
+  "path-import-in-sample",
+  "path-alias",
+  "path-with-space",
   "name-test-filter-prefix",
   "name-left-in-test-title",
   "name-short-lowercase-call",

@@ -18,7 +18,7 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
   [
     "gone",
     words(
-      "removed|deleted|no longer|formerly|previous(?:ly)?|used to (?:be|live)|renamed|rename (?:from|of)|moved|migrated|replace[sd]|legacy|deprecated|obsolete|retired|extracted to|old|former|gone|dropped|was|were|archived|superseded|historical|(?:is|remains) (?:only )?an? (?:read|legacy|compatibility) fallback|there is (?:[a-zà-ÿ]+ )?no|(?:does|do)(?: not|n't) exist|changelog|eliminad[oa]s?|eliminó|borrad[oa]s?|ya no|antigu[oa]s?|viej[oa]s?|obsolet[oa]s?|renombrad[oa]s?|movid[oa]s?|reemplaza[a-zà-ÿ]*|no (?:hay|existen?)|era",
+      "removed|deleted|no longer|formerly|originally|previous(?:ly)?|used to (?:be|live)|renamed|rename (?:from|of)|moved|migrated|replace[sd]|legacy|deprecated|obsolete|retired|extracted to|old|former|gone|dropped|was|were|archived|superseded|historical|(?:is|remains) (?:only )?an? (?:read|legacy|compatibility) fallback|(?:does|do)(?: not|n't) exist|changelog|eliminad[oa]s?|eliminó|borrad[oa]s?|ya no|antigu[oa]s?|viej[oa]s?|obsolet[oa]s?|renombrad[oa]s?|movid[oa]s?|reemplaza[a-zà-ÿ]*|no (?:hay|existen?)|era",
       "supprim[a-zà-ÿ]+|anciens?|anciennes?|removid[oa]s?|antig[oa]s?|entfernt|gelöscht|veraltet",
     ),
   ],
@@ -34,7 +34,7 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
   [
     "example",
     words(
-      "e\\.g|eg|examples?|for instance|such as|like|samples?|say|suppose|imagine|typically|usually|might|could|ejemplos?|p\\. ?ej|ej|tales como|good|bad|wrong|correct|incorrect|naming|nomenclatura",
+      "e\\.g|eg|examples?|for instance|such as|like|samples?|say|suppose|imagine|typically|usually|might|could|ejemplos?|p\\. ?ej|ej|tales como|good|bad|wrong|correct|incorrect|naming|named (?:by|after)|nomenclatura",
       "exemples?|exemplos?|ex(?= ?[.:])|beispiele?|z\\. ?B",
     ),
   ],
@@ -69,7 +69,10 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
 ];
 /** It counts only before the name, and in its clause: "use `a`, not `b`" relies on `a`. */
 const NEGATED =
-  /(?<![a-zà-ÿ])(?:never|not|no|don't|avoids?|instead|rather than|nunca|jamás|ni|sin|evitar?|en (?:vez|lugar) de)(?![a-zà-ÿ])(?:[^;—–]{0,80}|\s*[—–]\s*`?)$/i;
+  /(?<![a-zà-ÿ])(?:never|not|no|don't|avoids?|instead(?= of| ?[—–])|rather than|nunca|jamás|ni|sin|evitar?|en (?:vez|lugar) de)(?![a-zà-ÿ])([^;—–]{0,80}|\s*[—–]\s*`?)$/i;
+/** Between a negation and a name, these show that the name exists: "never edit `a`", "no ORM, queries are in `b`". */
+const TAKES_FOR_GRANTED =
+  /\)|\w, \w+ \w|\b(?:edit|modif|touch|chang|delet|remov|duplicat|repeat|toque|tocar|borr)|\band (?:use|see|read|run)\b/i;
 /** What stands before one of these is about something else: "never guess; read `a`", "don't log, use `b`". */
 const NEW_CLAUSE =
   /^.*(?:[;|]|: (?=(?:[a-z]+ ){3})|[—–](?!\s*`?$)| - |[,:(] *(?:use|see|read|call|run|prefer|follow|check|edit|update|always|only|but|so|then|usa|ver|lee)\b|\b(?:unless|without|because|until|forget|skip|bypass)\b)/is;
@@ -81,11 +84,11 @@ const AMBIGUOUS = words(
 const MAY_FOLLOW: readonly Hedge[] = ["gone", "optional", "elsewhere"];
 const IS_MADE = /^\W*(?:is |are |will be |gets )?(?:auto-?)?(?:created|generated|new\))/i;
 const HISTORY =
-  /\b(?:change ?log|(?:version|release|revision|change) history|release notes|historial de (?:cambios|versiones))\W*$|\b(?:built|done|completed|fixed|shipped|changed) (?:in )?(?:this|last) session\b|\((?:completed|finished|done)\b[^)]*\b20\d\d\)/i;
+  /\b(?:change ?log|recent (?:updates|changes)|(?:version|release|revision|change) history|release notes|historial de (?:cambios|versiones))\W*$|\b(?:built|done|completed|fixed|shipped|changed) (?:in )?(?:this|last) session\b|\((?:completed|finished|done)\b[^)]*\b20\d\d\)/i;
 /** A table with such a column has rows about other repositories. */
 const NAMES_REPOSITORIES = /(?:^|\|)[ *]*(?:repo(?:sitor(?:y|io))?|project|proyecto)s?[ *]*(?:\||$)/i;
 /** The name is part of something that somebody might say. */
-const OPEN_QUOTATION = /(?:^|[\s(])["“«](?:[^"”»]*\s)?`$|(?:^|[\s(])["“«][^"”»]*\s$/;
+const OPEN_QUOTATION = /(?:^|[\s(])["“«](?:[^"”»]*\s)?`$|(?:^|[\s(])["“«][^"”»]*(?:\s|\]\()$/;
 /** The rest of a command that does not mind if the name is missing. */
 const BEARS_FAILURE = /^[^\n`]*(?:2> ?\/dev\/null|\|\| (?:true|echo))/;
 const MARKED_WRONG = /[❌✗🚫]/u;
@@ -153,11 +156,13 @@ function closeHedges(lead: string, rest: string): Hedge[] {
   const after = wordsIn(following.split(";")[0] ?? "")
     .slice(0, isDescription ? 2 : 8)
     .join(" ");
+  const between = NEGATED.exec(before)?.[1];
+  const isNegated = between !== undefined && !TAKES_FOR_GRANTED.test(between);
   return [
     ...plainHedgesIn(before),
     ...plainHedgesIn(after).filter((hedge) => MAY_FOLLOW.includes(hedge)),
     ...(IS_MADE.test(following) ? ["created" as const] : []),
-    ...(NEGATED.test(before) || MARKED_WRONG.test(lead) ? ["negated" as const] : []),
+    ...(isNegated || MARKED_WRONG.test(lead) ? ["negated" as const] : []),
     ...(OPEN_QUOTATION.test(withoutNames(lead)) ? ["example" as const] : []),
   ];
 }
@@ -168,9 +173,12 @@ export function hedgesAt(markdown: Markdown, block: Block, offset: number): Hedg
   const [close, far]: [Hedge[], Hedge[]] = [[], []];
   const isCode = block.kind === "code";
   const previous = before.get(block);
+  // Under "Don't", an item may go on to say what to do.
+  const turnsAway =
+    !isCode && /[,:;(—–] *(?:use|see|prefer)\b/.test(markdown.text.slice(block.start, offset).slice(-80));
   for (const label of [introOf(block), block.header, block.heading, isCode && previous?.kind !== "code" && previous]) {
     if (!label || label.depth === 1) continue;
-    const hedges = hedgesOfLabel(label);
+    const hedges = hedgesOfLabel(label).filter((hedge) => hedge !== "negated" || !turnsAway);
     far.push(...hedges);
     // A short label, such as "Removed:", says nothing else.
     if (wordsIn(label.text.slice(0, 200)).length <= 4)

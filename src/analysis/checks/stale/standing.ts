@@ -3,7 +3,7 @@ import { relative } from "../../../host/paths.ts";
 import type { InstructionFile } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
 import { isInstalledSkill, isMainPage, supportingPages } from "./files-in-use.ts";
-import { ownPathsOf } from "./paths/tallies.ts";
+import { describesProject, ownPathsOf } from "./paths/tallies.ts";
 import { additions } from "./when-written.ts";
 
 /**
@@ -36,10 +36,9 @@ const pagesChangedWith = memoize((project: Project) => {
 const standings = memoize((project: Project) =>
   memoize((file: InstructionFile): Standing => {
     if (isInstalledSkill(project, file)) return "borrowed";
-    const { found, absent } = ownPathsOf(project, file);
     const isRootPage = isMainPage(project, file) && file.kind === "instructions";
-    if (isRootPage || found >= Math.max(4, 3 * absent)) return "own";
-    if (found < 3 && cameWithKit(project, file)) return "borrowed";
+    if (isRootPage || describesProject(project, file)) return "own";
+    if (ownPathsOf(project, file).found < 4 && cameWithKit(project, file)) return "borrowed";
     return isMainPage(project, file) ? "own" : "unknown";
   }),
 );

@@ -5,7 +5,6 @@ import { TEAM_FILE_NAMES } from "../../../../knowledge/agents/all.ts";
 import type { Project } from "../../project.ts";
 import { parentOf } from "../tree.ts";
 import type { Located } from "./locate.ts";
-import { hasExtension, isPage } from "./mentions.ts";
 
 /** A mention of a path that git shows deleted or moved. */
 export interface Removed {
@@ -22,11 +21,6 @@ interface Asked {
   readonly removal: Pick<Removal, "commit">;
 }
 
-/** `data` is what a program leaves behind, `pages` is Markdown, and `source` is any other file of a project. */
-export type Content = "data" | "pages" | "source";
-
-const SUBFOLDER_MODE = "40000 ";
-
 const squeezed = (text: string): string => text.replace(/\s+/g, " ").trim();
 
 function lineOf({ file: { markdown }, start }: Asked["mention"]): string {
@@ -42,9 +36,7 @@ export function beforeRemoval({ root, repository }: Project, all: readonly Asked
     const twins = file.kind === "instructions" ? TEAM_FILE_NAMES.toReversed() : [];
     return [page, ...twins.map((name) => join(parentOf(page), name))].map((path) => `${removal.commit}^:${path}`);
   }
-  const folderOf = ({ path, removal }: Asked): string[] => (hasExtension(path) ? [] : [`${removal.commit}^:${path}`]);
-  const names = all.flatMap((one) => [...pagesOf(one), ...folderOf(one)]);
-  const objects = repository ? objectsNamed(repository, names) : new Map<string, string>();
+  const objects = repository ? objectsNamed(repository, all.flatMap(pagesOf)) : new Map<string, string>();
   const textOf = memoize((name: string) => squeezed(objects.get(name) ?? ""));
   const said = (one: Asked, text: string): boolean => pagesOf(one).some((name) => textOf(name).includes(text));
   return {
@@ -52,15 +44,5 @@ export function beforeRemoval({ root, repository }: Project, all: readonly Asked
     hadLine: (one: Asked) => said(one, squeezed(lineOf(one.mention))),
     /** The page already named the path, perhaps in other words. */
     hadPath: (one: Asked) => said(one, one.mention.written),
-    /** What the file was, or the folder held. `source` where git cannot say. */
-    contentOf(one: Asked): Content {
-      if (hasExtension(one.path)) return isPage(one.path) ? "pages" : "source";
-      const listing = objects.get(folderOf(one)[0] ?? "") ?? "";
-      const entries = listing.split("\0");
-      const isSource = (entry: string): boolean =>
-        (hasExtension(entry) && !isPage(entry)) || entry.includes(SUBFOLDER_MODE);
-      if (!listing.startsWith("tree\n") || entries.some(isSource)) return "source";
-      return entries.some(isPage) ? "pages" : "data";
-    },
   };
 }

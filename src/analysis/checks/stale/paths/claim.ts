@@ -50,23 +50,26 @@ const outermostMissing = (project: Project, path: string): string =>
 
 function claimOf(project: Project, missing: MissingPath): Claim {
   const { mention, path, removal, now, severity } = missing;
-  const { file, written, start, kind, fromAbove } = mention;
+  const { file, written, choice, start, kind, fromAbove } = mention;
   const at = placeOf(mention);
   const outcome = OUTCOMES[kind] ?? "so the agent will not find it";
   const unknown = fromAbove === undefined ? "is not in the repository" : "starts from the wrong folder";
   const witness = removal ? `was ${removal.movedTo === undefined ? "deleted" : "moved"} in ${cited(removal)}` : unknown;
-  const subject = kind === "drawn" || mention.within ? path : written;
+  const named = choice ? `${path} (in ${written})` : written;
+  const subject = kind === "drawn" || mention.within ? path : named;
   const message = `${subject} ${witness}, ${outcome}.`;
   if (now === undefined) {
     const fix = removal ? "remove the mention, or name what replaced it." : "correct the path, or remove the mention.";
-    // Files that lack the same folder are one mistake, and so are those that a skill was copied without.
-    const cause = file.kind === "skill" && kind === "link" ? file.path : outermostMissing(project, path);
+    // Files that lack the same folder are one mistake, and so are a diagram's, and those that a skill was copied without.
+    const isOfPage = kind === "drawn" || (file.kind === "skill" && kind === "link");
+    const cause = isOfPage ? file.path : outermostMissing(project, path);
     return { at, message, severity, fix, cause, change: "review", ...causedBy(removal) };
   }
-  const text = kind === "drawn" ? now : respelt(project, missing, now);
+  const text = kind === "drawn" || choice ? now : respelt(project, missing, now);
   const isSameFile = now === fromAbove || now.toLowerCase() === path.toLowerCase();
   const isCertain = isSameFile || (now === removal?.movedTo && removal.movedWhole);
-  const isInPlace = kind !== "drawn" && mention.after.length === 0 && file.markdown.text.startsWith(written, start);
+  const isInPlace =
+    kind !== "drawn" && !choice && mention.after.length === 0 && file.markdown.text.startsWith(written, start);
   const edits = [...labelEdits(missing, text, now), { start, end: start + written.length, text }];
   const isSafe = isCertain && isInPlace && /^[\p{L}\d_./%-]+$/u.test(text);
   const fix = isCertain ? `write \`${text}\`.` : `write \`${text}\`, if that is the one meant.`;

@@ -22,9 +22,7 @@ const RELIED_ON: Signs = [
   // How the path is used.
   [10, (path) => path.isLink && (path.isFile || path.hasFirstFolder || path.hasLookalike)],
   [5, (path) => path.kind === "run"],
-  [3, (path) => path.kind === "run" && path.isInExtensionFolder],
   [5, (path) => path.isPointedTo && (path.isPage || !path.isFile)],
-  [2, (path) => path.isSaidToHold && path.isFile && !path.inPrompt],
   [3, (path) => path.opensEntry && (path.isFile || path.hasLookalike || isOddOneOut(path))],
   [11, (path) => path.isSkillsOwnPage && (path.opensEntry || path.isPointedTo)],
   // What exists around it.
@@ -33,8 +31,8 @@ const RELIED_ON: Signs = [
   [3, (path) => path.hasParent],
   [2, (path) => path.isAboutProject],
   [2, (path) => (path.opensEntry || path.kind === "drawn") && path.siblingsExist(1)],
-  [1, (path) => path.kind === "drawn" && path.isFile && path.siblingsExist(6)],
-  [1, (path) => path.isDeep],
+  [3, (path) => path.isCode && path.isDeep && path.hasParent && path.describesProject && path.kind === "span"],
+  [1, (path) => path.isDeep && path.hasFirstFolder],
   [1, (path) => path.isFile],
   [1, (path) => !path.inPrompt],
 ];
@@ -48,16 +46,20 @@ const NEVER_MEANT: Signs = [
   // These pages may themselves be samples, or copies of some site's documentation.
   [-30, (path) => path.inNotesOnSamples || (path.inSupportingPage && !(path.isLink && path.hasLookalike))],
   // A command's operand is often its output, and a tool's folder is filled by its users.
-  [-10, (path) => path.kind === "operand" || (path.isInToolsFolder && !path.isLink && path.kind !== "run")],
+  [
+    -10,
+    (path) =>
+      (path.kind === "operand" && !(path.hasLookalike && path.isCode)) ||
+      (path.isInToolsFolder && !path.isLink && path.kind !== "run"),
+  ],
   // A folder may be where new code is meant to go.
   [-4, (path) => !path.isFile && standsAlone(path) && !path.isPointedTo && !isOddOneOut(path)],
   // A diagram of pages, or one outside the main instructions, often shows a convention or a plan.
   [-3, (path) => path.kind === "drawn" && (!path.inInstructions || path.isPage)],
   // The diagram for a phase of work shows what is to be built.
   [-30, (path) => path.kind === "drawn" && path.isUnderPhase],
-  // A skill lists the files of any project, and a prompt the pages that an earlier step writes.
-  [-3, (path) => standsAlone(path) && path.kind !== "run" && path.inSkill],
-  [-3, (path) => standsAlone(path) && path.inPrompt && !path.inSkill && path.opensEntry && path.isPage],
+  // A skill lists the files of any project.
+  [-3, (path) => standsAlone(path) && path.kind !== "run" && path.inSkill && !path.describesProject],
   // Few of the page's other paths exist, so it may be about another project.
   [
     -3,
@@ -66,7 +68,7 @@ const NEVER_MEANT: Signs = [
   ],
 ];
 
-const wasSource = ({ past }: PathFacts): boolean => past?.content === "source";
+const wasSource = ({ content }: PathFacts): boolean => content === "source";
 
 /** The instructions have the agent make it, so it comes and goes by design. */
 function isAgentsWork(path: PathFacts): boolean {
@@ -80,9 +82,9 @@ function isAgentsWork(path: PathFacts): boolean {
 /** Data, reports and plans are made again, wherever the last one went. */
 function mayComeBack(path: PathFacts): boolean {
   if (wasSource(path)) return false;
-  if (path.isMade || path.isFilled) return true;
+  if (path.isMade || path.isFilled) return path.isFile || !(path.hasMoved && path.past?.movedWhole);
   if (path.hasMoved) return false;
-  if (!path.isPage) return path.past?.content === "data" || !path.inInstructions;
+  if (!path.isPage) return (!path.isFile && path.content === "data") || path.isInToolsFolder || !path.inInstructions;
   return path.past?.repeated || path.isCalled("written") || (path.inPrompt && path.isWorkingPage);
 }
 
@@ -97,6 +99,8 @@ const NO_LOSS: Signs = [
   [-14, (path) => !path.hasMoved && isAgentsWork(path)],
   [-6, (path) => path.kind !== "link" && mayComeBack(path)],
   [-6, (path) => path.kind !== "link" && onlyIllustrates(path)],
+  // Many a page is called `tasks.md`, so only a page known to be the team's own means the one that went.
+  [-6, (path) => path.isBareName && path.isPage && path.past?.isGuessed && path.standing !== "own"],
   // A bare name in an example shows how files are named.
   [-10, (path) => path.isBareName && path.isCalled("example") && !path.isLink],
   // A line that came later may mean any project's `libs/` or `lint.json`.
@@ -113,8 +117,6 @@ const NO_LOSS: Signs = [
     -6,
     (path) => path.inSkill && !path.hasFirstFolder && !path.isLink && !path.hasMoved && (!path.isFile || path.isPage),
   ],
-  // Little of the diagram fits this project, so it is a model layout.
-  [-6, (path) => path.inSkill && path.kind === "drawn" && !path.siblingsExist(1)],
 ];
 
 /** A diagram with several files to fill in, such as `[name].tool.ts`, shows how to lay out some project. */
@@ -123,9 +125,29 @@ const MODEL_LAYOUT = /(?:\[[a-z-]+\][-.][\w-]+\.\w[^[]*){2}/;
 /** Signs that the text means some other place. */
 const MEANT_ELSEWHERE: Signs = [
   [-30, (path) => path.readsFromPackage || path.isSlashCommand],
-  [-6, (path) => path.followsClone && path.past?.pageHad !== "line" && !path.isLink],
-  [-30, (path) => path.leavesInstalledSkill],
-  [-6, (path) => path.inGenericPage && !path.isLink && !path.isSkillsOwnPage],
+  // A borrowed page speaks of the project that it came from. Its user can only fetch what was left behind.
+  [
+    -30,
+    (path) =>
+      path.standing === "borrowed" &&
+      !path.past &&
+      !path.lacksOwnFolder &&
+      !(path.isLink && path.hasParent && !path.inPrompt),
+  ],
+  [
+    -6,
+    (path) =>
+      path.standing === "borrowed" &&
+      path.past &&
+      (path.past.isGuessed || !path.isFile || path.past.pageHad !== "line"),
+  ],
+  // In a prompt, a code block shows sample input or output.
+  [-6, (path) => path.inPrompt && (path.isInSample || (path.kind === "operand" && path.past?.isGuessed))],
+  [
+    -6,
+    (path) => path.kind === "prose" && path.isBareName && (path.hasCommonName || (path.isPage && !path.inInstructions)),
+  ],
+  [-6, (path) => path.inGenericPage && !path.describesProject && !path.isLink && !path.isSkillsOwnPage],
   [-6, (path) => path.kind === "drawn" && (path.inGenericPage || MODEL_LAYOUT.test(path.mention.block.text))],
 ];
 

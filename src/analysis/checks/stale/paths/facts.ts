@@ -1,24 +1,22 @@
-import { EXTENSION_FOLDERS } from "../../../../knowledge/agents/all.ts";
+import type { Removal } from "../../../../host/history.ts";
 import type { Project } from "../../project.ts";
-import { isAmongSamples, isGeneric, isInstalledSkill, isPrompt, isShelved } from "../files-in-use.ts";
+import { isAmongSamples, isGeneric, isPrompt, isShelved } from "../files-in-use.ts";
 import type { Hedge } from "../hedges.ts";
 import { standingOf } from "../standing.ts";
 import { parentOf, treeOf } from "../tree.ts";
 import { leavesProject } from "../written-commands.ts";
-import type { Content } from "./before-removal.ts";
 import type { Located } from "./locate.ts";
-import { hasExtension, isPage } from "./mentions.ts";
+import { hasExtension, isCode, isPage } from "./mentions.ts";
+import { COMMON_NAME } from "./successor.ts";
 import { hedgesOf } from "./suspects.ts";
-import { isAboutProject, siblingsOf } from "./tallies.ts";
+import { describesProject, isAboutProject, siblingsOf } from "./tallies.ts";
 
 /** What git knows of a path that it shows deleted or moved. */
-export interface Past {
+export interface Past extends Removal {
   /** What the page had just before the removal: this very line, the path in other words, or neither. */
   readonly pageHad: "line" | "path" | "nothing";
-  readonly movedTo?: string;
-  readonly content: Content;
-  /** Git shows it, or something in it, removed more than once. */
-  readonly repeated: boolean;
+  /** Its path only ends like the written one. */
+  readonly isGuessed: boolean;
 }
 
 /** All that is known of one absent path. */
@@ -35,13 +33,19 @@ export interface Absence {
 
 const POINTS_TO =
   /(?:\bsee|\bread|\bconsult|refer to|\bver|\bvéase|\bleer?|\bconsultar?|\bref(?:erence)?|\bpointer|\bdetails)(?: also)?[:*\s]*`?$/i;
-const LOCATES = /\b(?:lives?|is|are|defined|located|implemented|está|viven?) (?:in|at|en) [*`]*$/i;
 /** A tool's own folder, whose files its users write as they go. */
 const TOOLS_FOLDER = /^\.(?!\.?\/|(?:claude|agents|cursor|github|husky)\/)[^/]*\//;
 const SKILLS_OWN_PAGE = /^(?:\.\/)?references?\/[^/]+\.md$/;
+const DATA = /\.(?:db|sqlite3?|log|jsonl|csv|parquet|png|jpe?g|gif|pdf|gitkeep|keep|gitignore)$/;
 const PHASE = /\b(?:phase|fase|milestone|sprint) \d/i;
 const WORKING_PAGE =
   /(?:^|[/_.-])(?:report|results?|summary|log|plan|todo|tasks|progress|status|handoff)(?:[_.-][^/]*)?\.md$/i;
+
+/** What a removed file was, or a folder held. `data` is what a program or its user leaves behind. */
+function contentOf(files: readonly string[]): "source" | "pages" | "data" {
+  const isSource = (file: string): boolean => !isPage(file) && !DATA.test(file);
+  return files.some(isSource) ? "source" : files.some(isPage) ? "pages" : "data";
+}
 
 /** A path that ends a tracked one is written from inside a package, unless it moved into a folder that the text never names. */
 function readsFromPackage({ mention: { tails, kind, written, file }, past, now }: Absence): boolean {
@@ -49,7 +53,7 @@ function readsFromPackage({ mention: { tails, kind, written, file }, past, now }
   if (past?.pageHad !== "line") return true;
   // Of `/sync` beside `/api` and `/cli`, the neighbours have shown which folder was meant.
   if (now === undefined || !tails.includes(now)) return !written.startsWith("/");
-  if (kind === "run" && !written.includes("/")) return false;
+  if ((kind === "run" || kind === "operand") && !written.includes("/")) return false;
   const into = now.slice(0, -written.replace(/\/$/, "").length);
   return !/\/./.test(written) || into === "" || file.markdown.text.includes(into);
 }
@@ -72,10 +76,11 @@ export function factsOf(project: Project, absence: Absence) {
     // The path as it is written.
     isFile,
     isPage: isPage(written),
+    isCode: isCode(written),
+    hasCommonName: COMMON_NAME.test(written),
     isBareName: !written.includes("/"),
     isDeep: written.split("/").filter(Boolean).length >= 3,
     isInToolsFolder: TOOLS_FOLDER.test(written),
-    isInExtensionFolder: EXTENSION_FOLDERS.some((name) => written.replace(/^\.\//, "").startsWith(`${name}/`)),
     isSkillsOwnPage: file.kind === "skill" && SKILLS_OWN_PAGE.test(written),
     isWorkingPage: WORKING_PAGE.test(written),
     hasStockName: /\/(?:script|file|module|feature|test\.(?:spec|test))\.\w+$/.test(written),
@@ -88,17 +93,10 @@ export function factsOf(project: Project, absence: Absence) {
     // How the text uses it.
     isLink: kind === "link" || (isCursorLink && !hasWorkspaceFirst),
     isPointedTo: POINTS_TO.test(before),
-    isSaidToHold: LOCATES.test(before),
     /** As in an inventory, and unlike in a sentence: it opens its list item or cell, or follows a label. */
     opensEntry: (block.item !== undefined || block.kind === "row") && /(?:^|[|:])[\s*`[]*$/.test(before),
     isInSample: kind === "prose" && block.kind === "code",
-    /** The path follows the layout of the repository that the skill came from, and an update would undo any edit. */
-    leavesInstalledSkill:
-      (written.startsWith("../") || (now !== undefined && !past)) && isInstalledSkill(project, file),
     isUnderPhase: PHASE.test(block.heading?.text ?? ""),
-    followsClone:
-      (isPrompt(file) || isAmongSamples(file)) &&
-      /\b(?:git|repo) clone /.test(file.markdown.text.slice(block.heading?.start ?? block.start, start)),
     isCalled: (hedge: Hedge): boolean => hedgesOf(mention).get(hedge) === "close",
     // The page.
     standing: standingOf(project, file),
@@ -109,7 +107,12 @@ export function factsOf(project: Project, absence: Absence) {
     inNotesOnSamples: isAmongSamples(file),
     inGenericPage: isGeneric(file),
     isAboutProject: isAboutProject(project, file),
+    describesProject: describesProject(project, file),
     // The repository.
+    content: past && contentOf(past.files),
+    /** A link into a folder beside the page, such as a skill's `references/`, that is missing altogether. */
+    lacksOwnFolder:
+      file.kind === "skill" && /^(?:\.\/)?\w[^/]*\//.test(written) && anchored === undefined && now === undefined,
     hasFirstFolder: anchored !== undefined,
     hasParent:
       anchored === undefined

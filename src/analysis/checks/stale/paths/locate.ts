@@ -5,7 +5,7 @@ import type { Block } from "../../../../syntax/markdown/blocks.ts";
 import { type InstructionFile, takesImports } from "../../instruction-files.ts";
 import type { Project } from "../../project.ts";
 import { isBelow, nameOf, parentOf, type Tree, treeOf } from "../tree.ts";
-import { hasExtension, type Mention, mentionsIn } from "./mentions.ts";
+import { hasExtension, isPage, type Mention, mentionsIn } from "./mentions.ts";
 
 /** A mention, looked for in every folder that it may be written from. */
 export interface Located extends Mention {
@@ -45,17 +45,20 @@ function inPackagesWith(tree: Tree, path: string): string[] {
   return folders.length <= 3 ? folders.map((real) => join(real, nameOf(path))) : [];
 }
 
-/** The one place that `path` names from `folder` or a folder above it. A page at the root can only mean another checkout. */
-function onlyAbove(tree: Tree, folder: string, path: string): string | undefined {
-  if (folder === "" || /^(?:\/|\.\.?$|readme\.md$)/i.test(path)) return undefined;
+/** The one place that `path` names from the page's folder or one above it. Of several, the root's if the link left the repository. */
+function onlyAbove(tree: Tree, page: string, path: string, hasLeft: boolean): string | undefined {
+  const folder = parentOf(page);
+  // From the root, `../AGENTS.md` means the workspace around this checkout.
+  if (/^(?:\/|\.\.?$)/.test(path) || (folder === "" && !path.includes("/"))) return undefined;
+  if (hasLeft && tree.has(path)) return path;
   const places = ancestors(folder)
     .map((above) => join(above, path))
-    .filter(tree.has);
-  return places.length === 1 ? places[0] : undefined;
+    .filter((place) => tree.has(place) && place !== page);
+  return places.length === 1 && !/^readme\.md$/i.test(path) ? places[0] : undefined;
 }
 
 function locate(tree: Tree, file: InstructionFile, homes: readonly string[], mention: Mention): Located {
-  const { written, after, kind, within = "." } = mention;
+  const { after, kind, within = ".", choice: written = mention.written } = mention;
   const path = join(within, (kind === "link" ? decoded(written) : written).normalize()).replace(/\/$/, "");
   const entered = [...after, ...(after.length > 1 ? [join(...after)] : [])].reverse();
   const bases = [...entered.flatMap((folder) => homes.map((home) => join(home, folder))), ...homes];
@@ -65,12 +68,15 @@ function locate(tree: Tree, file: InstructionFile, homes: readonly string[], men
   if (readings.some(tree.has)) return { ...found, exists: true };
 
   const tail = path.replace(/^(?:\.\.\/)+/, "");
-  const fromAbove = kind === "link" ? onlyAbove(tree, homes[0] ?? "", tail) : undefined;
+  const leadsToPage = kind === "link" || (kind === "span" && tail !== path && tail.includes("/") && isPage(tail));
+  const page = join(homes[0] ?? "", nameOf(file.path));
+  const fromAbove = leadsToPage ? onlyAbove(tree, page, tail, readings.length === 0) : undefined;
   if (fromAbove !== undefined)
     return { ...found, readings: readings.length > 0 ? readings : [path], exists: false, fromAbove };
   const [folder, name] = [parentOf(tail), nameOf(tail)];
   const namesakes = tree
     .withStemOf(path)
+    .filter((real) => kind !== "link" || real !== page)
     .filter((real) => (written.endsWith("/") ? nameOf(real) === name : standsFor(name, nameOf(real))));
   const exists = namesakes.some((real) => readings.includes(join(parentOf(real), name)));
   const tails = namesakes.filter((real) => folder === "" || `/${parentOf(real)}`.endsWith(`/${folder}`));
@@ -97,7 +103,7 @@ function fromTitles(tree: Tree, located: readonly Located[], base: string): Loca
   const standsForBase = memoize((entries: readonly Located[]): boolean => {
     const names = new Set(entries.flatMap(({ written }) => written.split("/")[1] || []));
     const found = [...names].filter((name) => tree.has(join(base, name))).length;
-    return found >= 3 && 2 * found > names.size;
+    return found >= 1 && 2 * found >= names.size;
   });
   // The title itself stays as it is: git may know it as a folder whose files have since moved up.
   const titled = new Set(
@@ -123,10 +129,10 @@ const locator = memoize((project: Project) =>
     const tree = treeOf(project);
     const located = mentions.map((mention) => {
       const isLink = mention.kind === "link";
-      const usual = isLink || (isNested && !own.startsWith(".")) ? [own, base, ""] : [base, "", own];
+      const climbs = mention.written.startsWith("../");
+      const usual = isLink || climbs || (isNested && !own.startsWith(".")) ? [own, base, ""] : [base, "", own];
       // A link that climbs can only be written from the page's own folder.
-      const homes =
-        isLink && mention.written.startsWith("../") ? [own, linked] : [...usual, linked, isLink ? own : parentOf(own)];
+      const homes = isLink && climbs ? [own, linked] : [...usual, linked, isLink || climbs ? own : parentOf(own)];
       return locate(tree, file, [...new Set(homes)], mention);
     });
     return fromTitles(tree, located, base);

@@ -17,6 +17,8 @@ export interface Mention {
   readonly kind: MentionKind;
   /** As the text has it, without a line number or anchor, and cut before a wildcard or stand-in. */
   readonly written: string;
+  /** Of `api/{a,b}.go`: the one choice that this mention stands for. */
+  readonly choice?: string;
   /** It was cut there, so it is the folder of a pattern. */
   readonly cut?: "wildcard" | "stand-in";
   /** Of a cut path: the whole of it. */
@@ -31,16 +33,19 @@ export interface Mention {
   readonly within?: string;
 }
 
+const CODE =
+  /\.(?:[cm]?[jt]sx?|vue|svelte|astro|py|pyi|rb|erb|rake|go|rs|java|kts?|scala|swift|dart|php|cs|fs|exs?|c|cc|cpp|h|hpp|lua|zig|R|do|jl|sh|bash|ps1|bat)$/;
 const EXTENSION =
-  /\.(?:[cm]?[jt]sx?|vue|svelte|astro|py|pyi|ipynb|rb|erb|rake|go|rs|java|kts?|scala|swift|dart|php|cs|csproj|sln|fs|exs?|c|cc|cpp|h|hpp|lua|zig|R|do|jl|sh|bash|ps1|bat|sql|prisma|graphql|proto|mdx?|mdc|rst|txt|tex|qmd|html|s?css|jsonc?|ya?ml|toml|xml|ini|cfg|conf|gradle|tf|nix|lock|svg|png|csv)$/;
+  /\.(?:ipynb|csproj|sln|sql|prisma|graphql|proto|mdx?|mdc|rst|txt|tex|qmd|html|s?css|jsonc?|ya?ml|toml|xml|ini|cfg|conf|gradle|tf|nix|lock|svg|png|csv)$/;
 /** After a slash, any short ending will do, unless the path starts with a host's name. */
 const ANY_EXTENSION = /^(?![\w-]+\.[a-z.]+\/).*\/[^/]*[^/.]\.[a-z][a-z\d]{0,7}$/;
-export const hasExtension = (path: string): boolean => EXTENSION.test(path) || ANY_EXTENSION.test(path);
+export const isCode = (path: string): boolean => CODE.test(path);
+export const hasExtension = (path: string): boolean => isCode(path) || EXTENSION.test(path) || ANY_EXTENSION.test(path);
 export const isPage = (path: string): boolean => path.endsWith(".md");
 
 const PATH = /^[\p{L}\d_.()[\]+@/-]+$/u;
 const STAND_IN =
-  /[<{$…]|%(?![\dA-F]{2})|\.\.\.|\[[^\]]*[A-Z -][^\]]*\]|(?<=[a-z])(?:XX+|NN+)(?![a-z])|(?<![a-zA-Z])(?:[xX]{2,}|YYYY|N{2,}|[XN]|foo|bar|baz|Foo|Bar|xyz|my[-_A-Z]|My[A-Z]|[yY]our|[eE]xample(?!s)|some[-_A-Z]|path\/to|ruta\/|mi[-_]|tu[-_]|nombre|[a-zA-Z]{3,12}[-_]?[nN]ame)(?:(?<=[-_A-Z/])|(?![a-z]))/;
+  /[<{$…]|%(?![\dA-F]{2})|\.\.\.|\[(?:name|[^\]]*[A-Z -][^\]]*)\]|(?<=[a-z])(?:XX+|NN+)(?![a-z])|(?<![a-zA-Z])(?:[xX]{2,}|YYYY|N{2,}|[XN]|foo|bar|baz|Foo|Bar|xyz|my[-_A-Z]|My[A-Z]|[yY]our|(?<!\w\.)[eE]xample(?!s)|some[-_A-Z]|path\/to|ruta\/|mi[-_]|tu[-_]|nombre|[a-zA-Z]{3,12}[-_]?[nN]ame)(?:(?<=[-_A-Z/])|(?![a-z]))/;
 const FOLDER_VARIABLES = agents.flatMap(({ extensions, protocol }) =>
   extensions ? [extensions.skillVariable, protocol?.projectVariable ?? []].flat() : [],
 );
@@ -59,7 +64,7 @@ const MAY_BE_FILE = /^\.?[\w-]+\.[a-z][\w.]*$|^\.[a-z][\w-]+$|^\w+file$/;
 /** A slash and one word is a route or a slash command more often than a folder. */
 const ROUTE = /^\/[^.]*[^./]$|^\/[^/.]*\/$/;
 const BARE_PATH =
-  /(?<=^@?|[\s(*]@?)(?:\/?[\w.][\w.-]{0,80}\/[\w./-]{0,200}[\w/]|\w[\w.-]{1,80}\.[a-z]{1,6})(?=[.,:;)*]*(?:\s|$))/g;
+  /(?<=^@?|[\s(*]@?)(?:\/?[\w.][\w.-]{0,80}\/[\w./<>{}-]{0,200}[\w/]|\w[\w.-]{1,80}\.[a-z]{1,6}|(?<=^\**)\/\w+)(?=[.,:;)*]*(?:\s|$))/g;
 
 type Found = Pick<Mention, "kind" | "start" | "block" | "isVague"> & {
   readonly text: string;
@@ -68,6 +73,11 @@ type Found = Pick<Mention, "kind" | "start" | "block" | "isVague"> & {
 
 function mention({ text, start, after = [], ...rest }: Found): Mention[] {
   if (text.length > 300) return [];
+  const [, head, choices, tail] = /^([\w./-]+\/[\w.-]*)\{([\w.-]+(?:,[\w.-]+)+)\}([\w./-]*)$/.exec(text) ?? [];
+  if (choices)
+    return choices
+      .split(",")
+      .map((one) => ({ ...rest, written: text, choice: head + one + tail, isVague: true, start, after }));
   const prefix = ROOT_VARIABLE.exec(text)?.[0].length ?? 0;
   const slashed = /^\w[\w.-]*(?:\\[\w.-]+)+\.\w+$/.test(text) ? text.replaceAll("\\", "/") : text;
   const whole = slashed.slice(prefix).replace(/(?:::?[\w:,()~+–-]+|#.*)$/, "");
@@ -78,36 +88,47 @@ function mention({ text, start, after = [], ...rest }: Found): Mention[] {
   const isPath = rest.kind === "link" ? written !== "" : PATH.test(written) && /^[^@(+[-]/.test(written);
   if (!isPath || !/\p{L}/u.test(written) || written.includes("//")) return [];
   const isWord = !written.includes("/") && !hasExtension(written) && rest.kind !== "made" && rest.kind !== "link";
-  if (isWord && !MAY_BE_FILE.test(written)) return [];
+  if (isWord && !rest.isVague && !MAY_BE_FILE.test(written)) return [];
   const isVague = rest.isVague || isWord || ROUTE.test(written);
-  return [{ ...rest, written, cut, pattern: cut && whole, isVague, start: start + prefix, after }];
+  // A command that makes `src/models/<name>.ts` relies on the folder.
+  const kind = cut && rest.kind === "made" && hasExtension(whole) ? "operand" : rest.kind;
+  return [{ ...rest, kind, written, cut, pattern: cut && whole, isVague, start: start + prefix, after }];
 }
 
 const runsElsewhere = ({ words }: WrittenCommand): boolean => RUNS_ELSEWHERE.test(words[0]?.value ?? "");
 
 function inCommand(command: WrittenCommand): Found[] {
-  if (runsElsewhere(command)) return [];
   const { words, block, after } = command;
   const program = words[0]?.value ?? "";
   const started = words.findIndex(({ value }) => !LAUNCHER.test(value));
   const isInterpreted = INTERPRETER.test(words[started]?.value ?? "");
   const script = isInterpreted ? started + (words[started + 1]?.value === "run" ? 2 : 1) : started;
-  return words.map(({ value, start }, index) => {
-    const isRun =
-      index === script && (index > 0 ? hasExtension(value) || value.startsWith("./") : STARTS_ITSELF.test(value));
+  return words.flatMap(({ value, start }, index): Found | [] => {
+    const option = words[index - 1]?.value ?? "";
+    if (runsElsewhere(command) && !(/^(?:docker|kubectl)/.test(program) && /^(?:-f|--file)$/.test(option))) return [];
+    // What follows a slash command is a sample of its input.
+    if (index > 0 && /^\/[\w:-]+$/.test(program)) return [];
+    const place = { start, block, after };
+    if (index === script && (index > 0 ? hasExtension(value) || value.startsWith("./") : STARTS_ITSELF.test(value)))
+      return { ...place, kind: "run", text: value };
+    const lead = /^--[\w-]+=/.exec(value)?.[0] ?? "";
     const isMade =
-      MAKES_OPERANDS.test(program) ||
+      (MAKES_OPERANDS.test(program) && (program !== "cp" || index === words.length - 1)) ||
       /^(?:new|init|create)$/.test(words[1]?.value ?? "") ||
-      /^(?:-o|--out\S*)$/.test(words[index - 1]?.value ?? "");
-    return { kind: isRun ? "run" : isMade && index > 0 ? "made" : "operand", text: value, start, block, after };
+      /^(?:-o|--out\S*)$/.test(lead || option);
+    const kind = isMade && index > 0 ? "made" : "operand";
+    const isVague = option === "cd" && !value.includes("/");
+    return { ...place, kind, text: value.slice(lead.length), start: start + lead.length, isVague };
   });
 }
 
 /** Paths outside code spans and links. In a code block, they are mostly comments that name the file of a sample. */
 function inPlainText(block: Block): Found[] {
-  const bare = block.text.replace(/`[^`]*`|\[[^\]\n]{0,300}\]\([^)\n]{0,300}\)/g, (code) => " ".repeat(code.length));
+  const bare = block.text.replace(/\\`|`[^`]*`|\[[^\]\n]{0,300}\]\([^)\n]{0,300}\)/g, (code) =>
+    " ".repeat(code.length),
+  );
   return Array.from(bare.matchAll(BARE_PATH))
-    .filter(({ 0: text }) => (hasExtension(text) || /\/.+\/$/.test(text)) && !/^[A-Z][a-z]+\.js$/.test(text))
+    .filter(({ 0: text }) => (hasExtension(text) || /\/.+\/$|^\/\w+$/.test(text)) && !/^[A-Z][a-z]+\.js$/.test(text))
     .map(({ 0: text, index }) => {
       const isVague = block.kind === "code" || !/^[^/].*\//.test(text);
       return { kind: "prose", text, start: block.start + index, block, isVague };
@@ -155,7 +176,7 @@ export const mentionsIn = memoize((markdown: Markdown): readonly Mention[] => {
       .map(({ block }) => block),
   );
   const inText = markdown.blocks
-    .filter((block) => isProse(block) || (block.kind === "code" && !elsewhere.has(block)))
+    .filter((block) => (isProse(block) && block.depth !== 1) || (block.kind === "code" && !elsewhere.has(block)))
     .flatMap(inPlainText)
     .filter(({ start }) => !taken.has(start));
   const found: Found[] = [

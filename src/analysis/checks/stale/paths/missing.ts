@@ -59,7 +59,7 @@ function outermost(missing: readonly MissingPath[]): MissingPath[] {
 /** Once a move is reported, its doubtful mentions are too. Otherwise `--fix` would mend a few and call the rest clean. */
 function withEveryMention(missing: readonly MissingPath[]): MissingPath[] {
   const moves = missing.filter(
-    ({ severity, removal, now }) => severity === "warning" && removal && now && !isShelved(now),
+    ({ severity, removal, now }) => severity === "warning" && removal?.movedWhole && now && !isShelved(now),
   );
   const moved = new Set(moves.map(({ path }) => path));
   return missing.map((one) => (moved.has(one.path) ? { ...one, severity: "warning" } : one));
@@ -77,7 +77,8 @@ export const missingPaths: (project: Project) => readonly MissingPath[] = memoiz
   const before = beforeRemoval(project, [...removed.values()]);
   function pastOf(one: Removed, wasNamed: boolean): Past {
     const named = wasNamed || before.hadPath(one) ? "path" : "nothing";
-    return { ...one.removal, pageHad: before.hadLine(one) ? "line" : named, content: before.contentOf(one) };
+    const isGuessed = !one.mention.readings.includes(one.path);
+    return { ...one.removal, isGuessed, pageHad: before.hadLine(one) ? "line" : named };
   }
   const made = new Set(absentPaths(project).flatMap((mention) => (isMade(mention) ? mention.readings : [])));
   const filled = new Set(absentPaths(project).flatMap(({ cut, readings }) => (cut === "stand-in" ? readings : [])));

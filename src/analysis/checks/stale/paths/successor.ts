@@ -4,7 +4,7 @@ import type { Located } from "./locate.ts";
 import { hasExtension, isPage } from "./mentions.ts";
 
 /** Every other folder has one of these, so a namesake elsewhere says nothing. */
-const COMMON_NAME =
+export const COMMON_NAME =
   /^(?:index|main|mod|lib|page|layout|route|types?|utils?|config|constants|readme|skill|claude|agents|package|tsconfig|__init__|setup|schema|client|server|app|api|helpers?|models?|tests?|settings|errors?|auth|spec|plan)\./i;
 
 /** A command or a skill's page is often named after its subject, as other pages are. */
@@ -46,7 +46,11 @@ function twinOf(tree: Tree, path: string): string | undefined {
 }
 
 /** What a path that history does not know was probably meant to be. */
-export function lookalikeOf(tree: Tree, { anchored, readings, kind, tails, fromAbove }: Located): string | undefined {
+export function lookalikeOf(tree: Tree, mention: Located): string | undefined {
+  const { anchored, readings, kind, tails, fromAbove, file, start } = mention;
+  // The text of a link often has the path right.
+  const label = file.markdown.links.find((link) => link.start === start)?.label.replaceAll("`", "") ?? "";
+  if (label.includes("/") && tree.isFile(label)) return label;
   if (fromAbove !== undefined) return fromAbove;
   const path = anchored ?? (kind === "link" ? readings[0] : undefined);
   if (path === undefined) return undefined;

@@ -10,6 +10,7 @@ import { filesWith } from "../names/code.ts";
 import { isBelow, nameOf, parentOf, type Tree, treeOf } from "../tree.ts";
 import { changesSinceWritten } from "../when-written.ts";
 import { type Located, locatedIn } from "./locate.ts";
+import { hasExtension } from "./mentions.ts";
 import { pagesAboutProject } from "./tallies.ts";
 
 /** An absent path that is worth asking git's history about. */
@@ -21,7 +22,7 @@ export interface Suspect {
 
 /** Tools make these, and a `.gitignore` that says so may be in a folder that the text does not name. */
 const GENERATED =
-  /(?:^|\/)(?:node_modules|dist|build|out|target|coverage|te?mp|logs?|vendor|\.?venv|\.git|\.next|\.cache|__pycache__|worktrees|agent-memory|\.env[\w.]*|[\w-]+\.local\.\w+)(?:\/|$)|^(?:results|outputs?)\//;
+  /(?:^|\/)(?:node_modules|dist|build|out|target|coverage|te?mp|logs?|vendor|\.?venv|\.git|\.next|\.cache|__pycache__|worktrees|agent-memory|\.env(?!\.(?:example|sample|template))[\w.]*|[\w-]+\.local\.\w+)(?:\/|$)|^(?:results|outputs?)\//;
 const BARE_DATA_FILE = /^\w[\w.-]*\.(?:json[cl]?|ya?ml|toml|txt|csv|db|log|md)$/;
 const GIT_REF = /^(?:origin|upstream|refs)\//;
 /** Names that a prompt lists without meaning this project's file: manifests, lockfiles, notes, entry points. */
@@ -63,10 +64,14 @@ function withoutProgramsOwn({ repository }: Project, suspects: readonly Suspect[
   return suspects.filter(({ mention: { written } }) => !filesOf?.(written).size);
 }
 
-function couldBeStale({ kind, written, tails, file }: Located): boolean {
-  if (kind === "made" || GIT_REF.test(written) || GENERATED.test(written)) return false;
+/** A folder called `build` or `log` whose files git tracks holds source. */
+const isGenerated = (tree: Tree, path: string): boolean =>
+  GENERATED.test(tree.isFolder(parentOf(path)) && hasExtension(path) ? nameOf(path) : path);
+
+function couldBeStale(tree: Tree, { kind, written, tails, file }: Located): boolean {
+  if (kind === "made" || GIT_REF.test(written) || isGenerated(tree, written)) return false;
   if (kind === "link") return true;
-  if (kind === "run") return tails.length < 3;
+  if (kind === "run" || (kind === "operand" && !written.includes("/"))) return tails.length < 3;
   if (!written.includes("/"))
     return tails.length === 0 && (file.kind === "instructions" || !IN_ANY_PROJECT.test(written));
   // To a skill, `.cursor/` is where that tool keeps its files in any project.
@@ -84,30 +89,34 @@ const deletedByName = memoize((changes: readonly ChangedFile[]) => {
   return byName;
 });
 
-/** Every place that the entries of each list or table of a page may stand for. */
-const placesListed = memoize((mentions: readonly Located[]) => {
-  const places = memoize((_: object): string[] => []);
-  for (const { block, tails } of mentions) places(groupOf(block)).push(...tails.slice(0, 20));
-  return places;
+/** The entries of each list or table of a page. */
+const entriesIn = memoize((mentions: readonly Located[]) => {
+  const entries = memoize((_: object): Located[] => []);
+  for (const mention of mentions) entries(groupOf(mention.block)).push(mention);
+  return entries;
 });
 
 /** Among the paths that have gone since the line was written, the one that it named. */
 function formerPath(project: Project, mention: Located, changes: readonly ChangedFile[]): string | undefined {
-  const { written, readings, tails, within, kind, file, block } = mention;
+  const { readings, tails, within, kind, file, block, choice: written = mention.written } = mention;
   const tail = written.replace(/^(?:\.{0,2}\/)+|\/$/g, "");
   const gone = [...deletedByName(changes)(nameOf(tail))].filter((path) => !treeOf(project).has(path));
   const exact = readings.find((reading) => gone.includes(reading));
   if (exact !== undefined || within || kind === "link") return exact;
   // `/ship` beside a deleted `.claude/skills/ship/` is a slash command, which has a check of its own.
   const ending = gone.filter((path) => path.endsWith(`/${tail}`) && !(written.startsWith("/") && path.startsWith(".")));
-  const neighbours = placesListed(locatedIn(project, file))(groupOf(block));
+  const entries = entriesIn(locatedIn(project, file))(groupOf(block));
+  const isBeside = (path: string, entry: Located): boolean =>
+    entry.tails.slice(0, 20).some((other) => parentOf(other) === parentOf(path));
   const hasNeighbours = (path: string): boolean =>
-    neighbours.filter((other) => parentOf(other) === parentOf(path)).length >= 2;
+    entries.filter((entry) => isBeside(path, entry)).length >= (entries.length === 2 ? 1 : 2);
   if (tails.length > 0 || written.startsWith("/")) return ending.find(hasNeighbours);
   const home = parentOf(readings[0] ?? "")
     .slice(0, -parentOf(tail).length || undefined)
     .replace(/\/$/, "");
-  return ending.find((path) => isBelow(home, path)) ?? ending[0];
+  // One word, such as `branch/`, ends the path of some folder by chance.
+  const isWord = !tail.includes("/") && !hasExtension(tail);
+  return ending.find((path) => isBelow(home, path)) ?? (isWord ? undefined : ending[0]);
 }
 
 export const absentPaths = memoize((project: Project): readonly Located[] => {
@@ -123,7 +132,7 @@ export const absentPaths = memoize((project: Project): readonly Located[] => {
 export const suspectPaths = memoize((project: Project): readonly Suspect[] => {
   const mentions = absentPaths(project).filter(
     (mention) =>
-      couldBeStale(mention) &&
+      couldBeStale(treeOf(project), mention) &&
       (mention.fromAbove !== undefined || !mention.readings.some((path) => isOutOfSight(project, path))),
   );
   // A path with an existing first folder names one place. Any other may have been anywhere when the line was written.
@@ -137,7 +146,7 @@ export const suspectPaths = memoize((project: Project): readonly Suspect[] => {
     const formerly = changes.map((files) => formerPath(project, mention, files)).findLast((path) => path !== undefined);
     if (mention.isVague && formerly === undefined) return [];
     const isHopeless = mention.kind !== "link" && hedgesOf(mention).get("gone") === "close";
-    return isHopeless || GENERATED.test(formerly ?? "") ? [] : { mention, formerly };
+    return isHopeless || isGenerated(treeOf(project), formerly ?? "") ? [] : { mention, formerly };
   });
   return withoutIgnored(project, withoutProgramsOwn(project, suspects));
 });

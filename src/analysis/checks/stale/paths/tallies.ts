@@ -50,6 +50,12 @@ export function ownPathsOf(project: Project, file: InstructionFile): Tally {
   return { found, absent: count(paths) - found };
 }
 
+/** So many of its paths exist that the page was written about this very project. */
+export function describesProject(project: Project, file: InstructionFile): boolean {
+  const { found, absent } = ownPathsOf(project, file);
+  return found >= Math.max(4, 3 * absent);
+}
+
 /** The pages whose paths and names are checked: the instructions, and the other pages of skills written for this project. */
 export const pagesAboutProject = memoize((project: Project): readonly InstructionFile[] => {
   const supporting = isTooLargeToSearch(project) ? [] : supportingPages(project);
