@@ -23,10 +23,11 @@ const isNearTheTop = (folder: string): boolean => /^[^/]*(?:\/[^/]*)?$/.test(fol
 /** Remembered by the list, which the language server keeps from one edit to the next. */
 export const layoutOf = memoize((files: readonly string[]): Layout => {
   const folders = new Map<string, number>();
-  for (const run of folderRuns(files)) {
-    for (let folder = run.folder || "."; folder !== "."; folder = dirname(folder))
-      folders.set(folder, (folders.get(folder) ?? 0) + run.files.length);
-  }
+  const upFrom: (folder: string) => string[] = memoize((folder) =>
+    folder === "" || folder === "." ? [] : [folder, ...upFrom(dirname(folder))],
+  );
+  for (const run of folderRuns(files))
+    for (const folder of upFrom(run.folder)) folders.set(folder, (folders.get(folder) ?? 0) + run.files.length);
   const topFolders = [...folders.keys()].filter(isNearTheTop).map((path) => ({ path, word: wordFor(path) }));
   return { files, folders, topFolders };
 });
