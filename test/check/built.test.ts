@@ -12,3 +12,10 @@ test("the built command finds what the source does, in an example of each check"
   const brief = ({ findings, failures }) => [failures, findings.map(({ code, severity }) => `${severity} ${code}`)];
   expect(directories.map(brief)).toEqual(repos.map((repo) => brief(runChecks(openProject(repo.host(), repo.root)))));
 }, 60_000);
+
+test("it runs where Node forbids `eval`", () => {
+  const repo = scratch({ "CLAUDE.md": "See @docs/gone.md\n" });
+  const strict = repo.cerrojo(["check"], { env: { NODE_OPTIONS: "--disallow-code-generation-from-strings" } });
+  expect([strict.stdout, strict.stderr]).toEqual([repo.cerrojo(["check"]).stdout, ""]);
+  expect(strict.stdout).toContain("docs/gone.md");
+});

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { writtenRules } from "../../analysis/adopt/written-rules.ts";
 import type { Finding } from "../../analysis/checks/check.ts";
 import { openProject, type Project } from "../../analysis/checks/project.ts";
@@ -53,12 +52,6 @@ async function againstBaseline(report: Report, name: string, { updateBaseline }:
   return withoutBaseline(report, parseBaseline(name, text));
 }
 
-/**
- * V8 compiles a regular expression to bytecode, and at its second use again to machine code. The checks use a thousand,
- * nearly all more than once. Node's own modules load more slowly after a flag has changed, so git is started first.
- */
-const compileExpressionsOnce = (): void => setFlagsFromString("--regexp-tier-up-ticks=0");
-
 /** Repairs if asked to, then checks what is there. */
 export async function checkFolder(directory: string, options: CheckOptions): Promise<Report> {
   const { machine, managedDir, baseline } = options;
@@ -68,7 +61,6 @@ export async function checkFolder(directory: string, options: CheckOptions): Pro
     openProject(world, folder, { agent, machine, managedDir: managedDir && resolve(managedDir) });
   const repairs = options.fix ? await repair(open, options) : {};
   const { host, whileListing, runAll } = backgroundGit(folder);
-  compileExpressionsOnce();
   const project = open(host);
   await whileListing(stepsWithoutFileList(project));
   await runAll([...stepsOfChecks(project), () => writtenRules(project)]);

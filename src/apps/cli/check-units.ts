@@ -1,18 +1,37 @@
 // Starts `check` from the units that `scripts/build-check.mjs` makes. Each is compiled when it is first used.
 import { readFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
+import { compileFunction } from "node:vm";
+import { succeeds } from "../../host/if-possible.ts";
 
 /** Where each unit's code starts in the file, and then where the last one ends. */
 declare const UNIT_STARTS: readonly number[];
 declare const MAIN_UNIT: number;
 
-const code = readFileSync(`${__dirname}/check-units.js`, "latin1");
+// Node's own modules load more slowly once a flag of V8 has changed, and this one brings in most that are needed.
+require("node:child_process");
+// Else V8 compiles each of a thousand regular expressions twice: first to bytecode, then to machine code.
+setFlagsFromString("--regexp-tier-up-ticks=0");
+// Else it parses the functions inside a unit twice: with the unit, and at their first call.
+setFlagsFromString("--no-lazy-eval");
+
+/** In characters. A longer unit is a library's class or module, and many of its functions never run. */
+const LARGE_UNIT = 6000;
+const NAMES = ["$v", "$l", "require"];
+
+const allCode = readFileSync(`${__dirname}/check-units.js`, "latin1");
 const values = new Array<unknown>(UNIT_STARTS.length);
-// Only this package's own file is evaluated. For 2,000 small pieces, `node:vm` takes half as long again as `eval`.
-const evaluator = new Function("$v", "$l", "require", '"use strict"; return (code) => eval(code)');
-const evaluate: (code: string) => unknown = evaluator(values, load, require);
+// For small pieces, `eval` is quicker than `node:vm`. Only this package's own file is evaluated.
+const evaluate = compileFunction('"use strict"; return (code) => eval(code)', NAMES)(values, load, require);
+// A user's NODE_OPTIONS may forbid it.
+const mayEvaluate = succeeds(() => evaluate(""));
 
 function load(unit: number): unknown {
-  values[unit] = evaluate(code.slice(UNIT_STARTS[unit], UNIT_STARTS[unit + 1]));
+  const code = allCode.slice(UNIT_STARTS[unit], UNIT_STARTS[unit + 1]);
+  values[unit] =
+    mayEvaluate && code.length < LARGE_UNIT
+      ? evaluate(code)
+      : compileFunction(`"use strict"; return ${code}`, NAMES)(values, load, require);
   return values[unit];
 }
 
