@@ -55,10 +55,19 @@ export const trackedFiles: (repository: Repository) => ReadonlySet<string> | und
   },
 );
 
-/** Those of `paths` (relative to the root, existing or not) that git ignores. */
-export function ignoredAmong(repository: Repository, paths: readonly string[]): ReadonlySet<string> | undefined {
+/**
+ * Those of `paths` (relative to the root, existing or not) that git ignores. A tracked file is never ignored, so git
+ * reads its whole index unless the paths are known to be `untracked`.
+ */
+export function ignoredAmong(
+  repository: Repository,
+  paths: readonly string[],
+  known?: "untracked",
+): ReadonlySet<string> | undefined {
   if (paths.length === 0) return new Set();
-  const ignored = records(repository.git(["check-ignore", "-z", "--stdin"], paths.join("\0")));
+  const ignored = records(
+    repository.git(["check-ignore", "-z", "--stdin", ...(known ? ["--no-index"] : [])], paths.join("\0")),
+  );
   return ignored && new Set(ignored);
 }
 

@@ -1,5 +1,5 @@
 import type { Repository } from "./host.ts";
-import { memoize } from "./lazy.ts";
+import { lazy, memoize } from "./lazy.ts";
 import { basename, dirname } from "./paths.ts";
 
 /** The last commit that deleted or moved a file, or anything in a folder. */
@@ -11,8 +11,8 @@ export interface Removal {
   readonly movedTo?: string;
   /** A file kept its name or nearly all its content. For a folder, every file that it ever held moved along. */
   readonly movedWhole: boolean;
-  /** Earlier commits also removed this path, or something in it. */
-  readonly repeated: boolean;
+  /** Earlier commits also removed this path, or something in it. The answer may take a walk of all history. */
+  wasRepeated(): boolean;
   /** The file itself, or the files that the commit took from the folder. */
   readonly files: readonly string[];
 }
@@ -56,12 +56,15 @@ function pathspecs(repository: Repository, paths: readonly string[]): string[] {
   return plain.filter((path) => path !== "" && !path.startsWith(":"));
 }
 
-function lastDeletions(repository: Repository, paths: ReadonlySet<string>): Map<string, Deletion> {
+/** `isWhole` is false if the walk stopped at `mostCommits` that delete something, and so may have left out older ones. */
+function lastDeletions(repository: Repository, paths: ReadonlySet<string>, mostCommits?: number) {
   const options = ["--full-history", "--no-renames", "--no-follow", "--diff-filter=D", "--name-only", "-z"];
+  const limit = mostCommits ? [`--max-count=${mostCommits}`] : [];
   const where = pathspecs(repository, [...paths]);
-  const log = repository.git(["log", ...options, "--format=%x01%H %cs", "--", ...where], "", "slow");
+  const log = repository.git(["log", ...options, ...limit, "--format=%x01%H %cs", "--", ...where], "", "slow");
+  const entries = log?.split("\x01").slice(1) ?? [];
   const deletions = new Map<string, Deletion>();
-  for (const entry of log?.split("\x01").slice(1) ?? []) {
+  for (const entry of entries) {
     const [header = "", ...files] = entry.split(/\0\n?/).filter(Boolean);
     const [commit = "", date = ""] = header.split(" ");
     for (const file of files) {
@@ -74,7 +77,7 @@ function lastDeletions(repository: Repository, paths: ReadonlySet<string>): Map<
       }
     }
   }
-  return deletions;
+  return { deletions, isWhole: entries.length !== mostCommits };
 }
 
 /** New names by `commit` and old name, for these commits alone. */
@@ -107,7 +110,12 @@ function renamesIn(repository: Repository, commits: ReadonlySet<string>): Map<st
 }
 
 /** A folder has moved when most of its files kept their places under one new folder. */
-function removalOf(path: string, { commit, date, files, repeated }: Deletion, renames: Map<string, Rename>): Removal {
+function removalOf(
+  path: string,
+  { commit, date, files }: Deletion,
+  renames: Map<string, Rename>,
+  wasRepeated: () => boolean,
+): Removal {
   const votes = new Map<string, number>();
   for (const file of files) {
     const below = file.slice(path.length);
@@ -120,21 +128,27 @@ function removalOf(path: string, { commit, date, files, repeated }: Deletion, re
   const own = renames.get(`${commit} ${path}`);
   const movedWhole = own
     ? own.similarity >= NEARLY_UNCHANGED || basename(own.to) === basename(path)
-    : moved === files.length && !repeated;
-  return { commit: commit.slice(0, 7), date, movedTo, movedWhole, repeated, files };
+    : moved === files.length && !wasRepeated();
+  return { commit: commit.slice(0, 7), date, movedTo, movedWhole, wasRepeated, files };
 }
 
 /**
- * What became of `paths` (files or folders, from the root). Starts git twice at most, and not at all for no paths.
+ * What became of `paths` (files or folders, from the root). Starts git three times at most, and not at all for no paths.
  * A path that is left out may still have existed, before the start of a shallow clone.
  */
 export function removalsOf(repository: Repository, paths: Iterable<string>): ReadonlyMap<string, Removal> {
   const asked = new Set(paths);
   const removals = new Map<string, Removal>();
   if (asked.size === 0) return removals;
-  const deletions = lastDeletions(repository, asked);
+  // A few paths were mostly removed of late, and git can stop once it has met each.
+  const first = lastDeletions(repository, asked, asked.size <= MOST_PATHSPECS.usual ? asked.size : undefined);
+  const ever = lazy(() => (first.isWhole ? first : lastDeletions(repository, asked)).deletions);
+  const deletions = first.deletions.size === asked.size ? first.deletions : ever();
   const renames = renamesIn(repository, new Set(Array.from(deletions.values(), ({ commit }) => commit)));
-  for (const [path, deletion] of deletions) removals.set(path, removalOf(path, deletion, renames));
+  for (const [path, deletion] of deletions) {
+    const wasRepeated = (): boolean => deletion.repeated || ever().get(path)?.repeated === true;
+    removals.set(path, removalOf(path, deletion, renames, wasRepeated));
+  }
   return removals;
 }
 

@@ -53,10 +53,32 @@ test("a folder that was emptied bit by bit, or of placeholders, has not moved wh
   ]);
   const removals = removalsOf(repo.host().repository(repo.root), ["ui", "keep", "lib"]);
   expect(Object.fromEntries(removals)).toMatchObject({
-    ui: { movedTo: "admin", movedWhole: false, repeated: true },
+    ui: { movedTo: "admin", movedWhole: false },
     keep: { movedTo: undefined, movedWhole: false },
     lib: { movedTo: "src", movedWhole: true },
   });
+  expect(removals.get("ui").wasRepeated()).toBe(true);
+});
+
+test("the walk stops at the last removal of a few paths, and goes on only for what needs older ones", () => {
+  const repo = scratch([
+    { "old.ts": "one\n", "twice.ts": "two\n" },
+    { "old.ts": null },
+    { "twice.ts": null },
+    { "twice.ts": "two\n" },
+    { "twice.ts": null },
+  ]);
+  const real = repo.host().repository(repo.root);
+  const walks = [];
+  function git(args, input) {
+    if (args[0] === "log") walks.push(args.find((arg) => arg.startsWith("--max-count")) ?? "whole");
+    return real.git(args, input);
+  }
+  const twice = removalsOf({ ...real, git }, ["twice.ts"]).get("twice.ts");
+  expect(walks).toEqual(["--max-count=1"]);
+  expect(twice.wasRepeated()).toBe(true);
+  expect(walks).toEqual(["--max-count=1", "whole"]);
+  expect(removalsOf(real, ["twice.ts", "old.ts"]).get("old.ts").wasRepeated()).toBe(false);
 });
 
 test("a large repository is asked by pathspec, also for a name that looks like a pattern", () => {

@@ -73,10 +73,10 @@ const wasSource = ({ content }: PathFacts): boolean => content === "source";
 /** The instructions have the agent make it, so it comes and goes by design. */
 function isAgentsWork(path: PathFacts): boolean {
   const { past, mention } = path;
-  if (path.isMade && (past?.repeated || !wasSource(path) || path.isCalled("created"))) return true;
+  if (path.isMade && (past?.wasRepeated() || !wasSource(path) || path.isCalled("created"))) return true;
   if (path.isFile) return false;
   if (path.isCalled("created") || (mention.cut === "stand-in" && !wasSource(path))) return true;
-  return path.isFilled && (past?.repeated === true || mention.file.kind === "command");
+  return path.isFilled && (past?.wasRepeated() === true || mention.file.kind === "command");
 }
 
 /** Data, reports and plans are made again, wherever the last one went. */
@@ -85,7 +85,7 @@ function mayComeBack(path: PathFacts): boolean {
   if (path.isMade || path.isFilled) return path.isFile || !(path.hasMoved && path.past?.movedWhole);
   if (path.hasMoved) return false;
   if (!path.isPage) return (!path.isFile && path.content === "data") || path.isInToolsFolder || !path.inInstructions;
-  return path.past?.repeated || path.isCalled("written") || (path.inPrompt && path.isWorkingPage);
+  return path.past?.wasRepeated() || path.isCalled("written") || (path.inPrompt && path.isWorkingPage);
 }
 
 /** An example shows a form, which it still does when the file has gone. */

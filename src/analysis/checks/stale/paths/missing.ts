@@ -42,7 +42,7 @@ function removalsAmong(project: Project, suspects: readonly Suspect[]): Map<stri
   const later = removalsOf(repository, movedOn);
   // A file that was moved and then deleted is cited for its deletion.
   const lastOf = (first: Removal, next = later.get(first.movedTo ?? "")): Removal =>
-    next ? { ...next, movedWhole: first.movedWhole && next.movedWhole, repeated: first.repeated } : first;
+    next ? { ...next, movedWhole: first.movedWhole && next.movedWhole, wasRepeated: first.wasRepeated } : first;
   return new Map(removals.map(([path, first]) => [path, lastOf(first)]));
 }
 
