@@ -99,6 +99,7 @@ export const importBroken = defineCheck({
         at: { file: file.path, line },
         message: `\`@${written}\` loads nothing: there is no ${show(bare(found))}.`,
         cause: dirname(bare(found)),
+        change: "correct the import",
         fix: moved ? `write \`@${moved}\`, if that is the file.` : "correct the path, or remove the import.",
       };
     }

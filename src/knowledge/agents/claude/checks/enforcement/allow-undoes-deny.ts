@@ -42,7 +42,7 @@ function everydayClaims(project: Project): Claim[] {
 export const allowUndoesDeny = defineCheck({
   code: "allow-undoes-deny",
   severity: "warning",
-  what: "An allow rule lets any code run, and with it whatever the deny rules forbid.",
+  what: "An allow rule lets any code run, and with it whatever the deny rules forbid. It is a warning where a common command gets through.",
   why: "Deny rules do not look inside `sh -c`, `python3 -c` or `node -e`, which an agent reaches for when a command is refused.",
   fix: "Allow the commands that you need, such as `Bash(python3 -m pytest *)`, or run `cerrojo init`, whose guard reads such code.",
   *find(project) {
@@ -69,8 +69,8 @@ export const allowUndoesDeny = defineCheck({
         left.delete(allow.text);
         yield {
           at: allow.at,
-          // Few teams would give up an interpreter to keep a file from being read.
-          severity: matters(ban) && ban.pattern.effect !== "read" ? "warning" : "info",
+          // Few teams would give up an interpreter for this.
+          severity: "info",
           message: `Allowing ${allow.text} bypasses the deny rule ${source.text}: Claude Code can ${actionWords(witness)} without asking.`,
           fix: `allow only the commands that you need, or run ${initCommand(project)}, whose guard reads such code.`,
           cause,
@@ -82,7 +82,7 @@ export const allowUndoesDeny = defineCheck({
   fires: {
     "all of Bash": withSettings({ permissions: { allow: ["Bash(*)"], deny: ["Bash(git push *)"] } }),
     "another spelling": withSettings({ permissions: { allow: ["Bash"], deny: ["Bash(git push --force *)"] } }),
-    "a command inside an interpreter": withSettings({
+    "a command inside an interpreter, as info": withSettings({
       permissions: { allow: ["Bash(node *)"], deny: ["Bash(git push *)"] },
     }),
     "a file inside an interpreter, as info": withSettings({

@@ -1,6 +1,7 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
 import { type InstructionFile, isForOneAgent } from "../../../../../analysis/checks/instruction-files.ts";
 import { haveDrifted } from "../../../../../analysis/checks/quality/drifted-copy.ts";
+import { quoted } from "../../../../../analysis/checks/wording.ts";
 import { dirname, relative } from "../../../../../host/paths.ts";
 import { startOf } from "../../../../../syntax/formats/place.ts";
 import { lineEnding } from "../../../../../syntax/formats/text-edit.ts";
@@ -9,6 +10,7 @@ import { shadowedAgentsMd } from "./agents-md.ts";
 
 /** In characters. A longer CLAUDE.md stands on its own. */
 const LONGEST_POINTER = 2000;
+const MIN_LOST_RULES = 3;
 
 /** Whether the team means Claude Code to start without AGENTS.md. `mentions` are the lines of CLAUDE.md that name it. */
 function isKeptApart(agentsMd: InstructionFile, mentions: readonly string[]): boolean {
@@ -30,11 +32,11 @@ const copyWith = (own: string): string =>
 export const agentsMdIgnored = defineCheck({
   code: "agents-md-ignored",
   severity: "error",
-  what: "A CLAUDE.md exists and does not import the AGENTS.md beside it, which has instructions of its own. It is a suggestion where the two are kept apart on purpose: one names the other, AGENTS.md addresses another agent, or CLAUDE.md is more than twice as long.",
+  what: "A CLAUDE.md exists and does not import the AGENTS.md beside it, which has instructions of its own. It is a suggestion where the two are kept apart on purpose: one names the other, AGENTS.md addresses another agent, or it adds few rules to a full CLAUDE.md.",
   why: "Claude Code loads AGENTS.md only where it finds no CLAUDE file, so your agents follow different rules. Naming the file in prose loads nothing.",
   fix: "Add the line `@AGENTS.md` to CLAUDE.md, and remove from it what AGENTS.md already says.",
   find: (project) =>
-    shadowedAgentsMd(project).flatMap(({ file, by, instead, lost }): Claim | [] => {
+    shadowedAgentsMd(project).flatMap(({ file, by, instead, lost, lostRules }): Claim | [] => {
       const { host, root, show } = project;
       const markdown = readMarkdown(host, by);
       if (file.base !== root || !markdown) return [];
@@ -47,13 +49,17 @@ export const agentsMdIgnored = defineCheck({
       const { text, body, bodyStart } = markdown;
       const mentions = body.match(/^(?!#).*\bAGENTS\.md.*/gm) ?? [];
       const isNamed = mentions.length > 0;
-      // Each client writes a file of its own on request, and the shorter one then says little that the longer lacks.
-      const isSummary = !target && !isNamed && body.length > Math.max(LONGEST_POINTER, 2 * file.markdown.body.length);
+      // Each client writes a file of its own on request. Beside a full CLAUDE.md, only lost rules are a loss.
+      const addsLittle = lostRules.length < MIN_LOST_RULES || body.length > 2 * file.markdown.body.length;
+      const isSummary = !target && !isNamed && body.length > LONGEST_POINTER && addsLittle;
+      const example = lostRules[0]
+        ? ` It misses rules such as ${quoted(lostRules[0].replace(/^[-*\d. ]+|\*\*/g, ""))}`
+        : "";
       const edit = { start: bodyStart, end: bodyStart, text: line + lineEnding(text).repeat(2) };
       return {
         at: startOf(by),
         severity: isSummary || isKeptApart(file, mentions) ? "info" : isNamed ? "warning" : "error",
-        message: `Claude Code never loads ${show(file.foundAs)}, because this file ${isNamed ? "names it but" : "exists and"} does not import it.`,
+        message: `Claude Code never loads ${show(file.foundAs)}, because this file ${isNamed ? "names it but" : "exists and"} does not import it.${example}`,
         fix: target
           ? `replace this link with a file of two lines, \`${line}\` and \`@${relative(dirname(by), target)}\`.`
           : `add the line \`${line}\`${lost < 0.8 ? ", and remove what both files say" : ""}.`,
@@ -69,6 +75,10 @@ export const agentsMdIgnored = defineCheck({
     "a pointer in prose, as info": { "CLAUDE.md": "See AGENTS.md.", "AGENTS.md": "Use pnpm." },
     "a link alone, as info": { "CLAUDE.md": "[AGENTS.md](AGENTS.md)", "AGENTS.md": "Use pnpm." },
     "a summary beside a full file, as info": { "CLAUDE.md": "Use npm. ".repeat(300), "AGENTS.md": "Use pnpm." },
+    "rules that a full file lacks": {
+      "CLAUDE.md": "Use npm. ".repeat(300),
+      "AGENTS.md": `- Never edit dist/.\n- Always run the tests.\n- Routes must check the tenant.\n${"Use pnpm. ".repeat(300)}`,
+    },
     "only the name": { "CLAUDE.md": "AGENTS.md", "AGENTS.md": "Use pnpm." },
     "import inside a code span, with a BOM": { "CLAUDE.md": "\uFEFF`@AGENTS.md`\r\n", "AGENTS.md": "Use pnpm." },
     "to be read on demand, as info": { "CLAUDE.md": "Open AGENTS.md only when needed.", "AGENTS.md": "Use pnpm." },

@@ -13,6 +13,8 @@ interface Shadowed {
   readonly instead: readonly InstructionFile[];
   /** The share of its lines that Claude Code gets from no other file. */
   readonly lost: number;
+  /** Those of them that are worded as a firm rule. */
+  readonly lostRules: readonly string[];
 }
 
 /** With at most this share of unique lines, the file counts as a copy for another agent. */
@@ -21,6 +23,8 @@ const MAX_POINTER_LINES = 12;
 /** With a condition, such a line is a rule of its own. */
 const SENDS_ELSEWHERE =
   /^(?:@\S+\.md$|(?!.*\b(?:when|before|after|if)\b).*\b(?:see|read|refer|follow|moved|lives?|ver|lee|consulta)\b.*\.mdc?\b)/i;
+
+const FIRM_RULE = /^[-*\d. ]*(?:never|always|do not|don't|nunca|siempre)\b|\b(?:must|never)\b/i;
 
 const linesOf = ({ markdown }: InstructionFile): string[] =>
   markdown.body
@@ -42,11 +46,13 @@ export function shadowedAgentsMd(project: Project): Shadowed[] {
       ({ path, agent, base }) => loadedAtStart(project).has(path) || (agent === "claude" && base === file.base),
     );
     const [own, known] = [linesOf(file), new Set(instead.flatMap(linesOf))];
-    const missed = own.filter((line) => !known.has(line)).length;
-    const lost = missed / own.length;
+    const missed = own.filter((line) => !known.has(line));
+    const [lost, lostRules] = [missed.length / own.length, missed.filter((line) => FIRM_RULE.test(line))];
     const onlyPoints =
       own.length <= MAX_POINTER_LINES &&
       (/CLAUDE\.md|\.claude\//.test(file.markdown.body) || own.every((line) => SENDS_ELSEWHERE.test(line)));
-    return (lost > COPY.share || missed > COPY.lines) && !onlyPoints ? { file, by, instead, lost } : [];
+    return (lost > COPY.share || missed.length > COPY.lines) && !onlyPoints
+      ? { file, by, instead, lost, lostRules }
+      : [];
   });
 }
