@@ -42,7 +42,7 @@ function someCall(root) {
   return ["TaskUpdate", { taskId: hex(2), status: "completed" }, "Updated.", {}];
 }
 
-/** As in public transcripts, a call takes some 19 kB in five records, and a fifth of that is reports of progress. */
+/** As in public transcripts, a call takes five records, with reports of progress. It has 13 kB here and 19 kB there. */
 function conversation(root) {
   const common = { isSidechain: false, userType: "external", cwd: root, sessionId: hex(32), gitBranch: "topic" };
   const line = (fields) =>

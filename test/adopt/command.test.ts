@@ -163,6 +163,14 @@ test("a draft gets the same evidence, and nothing but a person's choice adds it"
   expect(repo.git("status", "--porcelain")).toBe("");
 });
 
+test("a person is shown all that a draft would excuse or run, and that it misses one of its examples", () => {
+  const fields = ['unless-via = ["ci.sh"]', 'check = "make audit"'];
+  const deny = 'deny = [{ effect = "run", commands = ["make nuke"] }]\nstops = ["make nuke", "make wipe"]';
+  const input = `[[rule]]\nid = "a"\nsay = "Keep it."\n${deny}\n${fields.join("\n")}\n`;
+  const { stdout } = scratch().cerrojo(["adopt", "--draft", "-"], { input });
+  for (const text of [...fields, "does not stop make wipe", "Left for you to choose"]) expect(stdout).toContain(text);
+});
+
 test.each([
   [DRAFT.replace('"add"', '"ad"'), "stdin:5: "],
   [DRAFT.replace("Ei", "Eipä"), "stdin:1: AGENTS.md does not hold the sentence"],

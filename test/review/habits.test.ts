@@ -67,6 +67,7 @@ test("a harmless command that people keep approving gets the narrowest allow rul
   claudeTranscript(repo, [
     ...thrice("npm run lint 2>&1 | tail -5"),
     ...approved("pytest a.py", "pytest b.py", "pytest -x c.py"),
+    ...approved("npx vitest run a", "npx vitest run b", "npx vitest run"),
     // With a wildcard, `make test deploy` would run unasked.
     ...approved("make test", "make test", "make test", "make test A=1", "make test -j2"),
     ...thrice("npm run build"),
@@ -80,6 +81,7 @@ test("a harmless command that people keep approving gets the narrowest allow rul
     ["Bash(make test)", 3],
     ["Bash(npm run lint)", 3],
     ["Bash(pytest *)", 3],
+    ["Bash(npx vitest run *)", 3],
   ]);
   expect(allowances[0].tried).toBeGreaterThan(50);
 });

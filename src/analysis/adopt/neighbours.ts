@@ -20,6 +20,7 @@ const NEIGHBOURS: readonly (readonly [RegExp, string])[] = [
   [/^(docker(?:[ -]compose)?) /, "$1 ps"],
   [/^(cargo|go|uv|dotnet) /, "$1 version"],
   [/^sudo (.+)/, "$1"],
+  [/^(?!git |sudo )([\w-]+) [a-z]/, "$1 --help"],
 ];
 
 /** Commands that lie close to `command`, the closest first. The caller asks the judge which of them pass. */

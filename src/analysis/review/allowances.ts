@@ -46,6 +46,13 @@ interface Answered {
   readonly isApproved: boolean;
 }
 
+/** The words with which all of these commands start. */
+function commonStart([first, ...rest]: readonly [Answered, ...Answered[]]): string {
+  const [words, others] = [first.command.split(" "), rest.map(({ command }) => command.split(" "))];
+  const differs = words.findIndex((word, index) => others.some((other) => other[index] !== word));
+  return words.slice(0, differs === -1 ? undefined : differs).join(" ");
+}
+
 function runsUnasked(agent: Agent, session: Session, action: Action): boolean {
   const call = agent.callFor(action, session.cwd);
   return call !== undefined && agent.decide(session, call).decision === "allow";
@@ -109,11 +116,11 @@ export function allowanceFinder(host: Host, standard: Standard, { judge }: PastJ
     result(): Allowance[] {
       const prove = prover(host, standard);
       const offer = (group: readonly [Answered, ...Answered[]], anyArguments: boolean): Allowance[] => {
-        const [{ agent, command, prefix }] = group;
+        const [{ agent }, command] = [group[0], commonStart(group)];
         if (group.length < MIN_APPROVALS || group.some(({ isApproved }) => !isApproved)) return [];
         const examples = [...new Set(group.map((one) => one.command))].slice(0, 20);
-        if (anyArguments ? examples.length < MIN_VARIANTS : masker.text(command) !== command) return [];
-        const proved = prove(agent, anyArguments ? prefix : command, anyArguments, examples);
+        if ((anyArguments && examples.length < MIN_VARIANTS) || masker.text(command) !== command) return [];
+        const proved = prove(agent, command, anyArguments, examples);
         return proved ? [{ agent: agent.name, ...proved, approvals: group.length }] : [];
       };
       const commonest = (groups: [Answered, ...Answered[]][]) =>

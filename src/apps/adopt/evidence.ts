@@ -32,14 +32,14 @@ export interface Evidence extends Weighed {
 
 const asRule = (root: string, { rule, from }: Offer): Rule => ruleFrom(rule, from ?? startOf(join(root, POLICY_FILE)));
 
-function doubtOf(offer: Offer, { stops, wrong }: Examples, commits: PastCommits | undefined): Doubt | undefined {
+function doubtOf(offer: Offer, { wrong }: Examples, commits: PastCommits | undefined): Doubt | undefined {
   // A rule that asks was kept if someone said yes, and a generator may change what nobody edits by hand.
   const canBeContradicted = !!offer.rule.deny?.length && !offer.isAboutHandEdits;
   const breaks = commits?.stopped.filter(({ isSince }) => isSince).length ?? 0;
   if (canBeContradicted && breaks >= KEPT_BREAKING) return "team-breaks-it";
   if (wrong.some(({ isStopped }) => isStopped)) return "stops-its-advice";
   if (offer.isOccasional) return "occasional";
-  return wrong.length > 0 && !stops ? "stops-nothing" : undefined;
+  return wrong.length > 0 ? "stops-nothing" : undefined;
 }
 
 /** Each offer with as much evidence as decides whether it may be taken without a question. */

@@ -1,7 +1,7 @@
 import type { Sample } from "../../analysis/adopt/examples.ts";
 import { type Counts, countsOf, type Standing } from "../../analysis/adopt/standing.ts";
 import { shortPath } from "../../host/paths.ts";
-import { effectsToToml, ruleToToml } from "../../knowledge/policy/to-toml.ts";
+import { ruleToToml, termsToToml } from "../../knowledge/policy/to-toml.ts";
 import type { Place } from "../../syntax/formats/place.ts";
 import { grouped, listed, plural, shortened } from "../../syntax/formats/wording.ts";
 import type { Doubt, Evidence } from "../adopt/evidence.ts";
@@ -13,7 +13,7 @@ export const DOUBTS: Readonly<Record<Doubt, string>> = {
   "team-breaks-it": "your own commits have kept breaking it since the sentence was written",
   occasional: "the agent reads the sentence only for some files or tasks, and the lock would hold always",
   "stops-its-advice": "it stops something that it should let pass",
-  "stops-nothing": "it does not stop its own examples",
+  "stops-nothing": "it misses an example that it says it stops",
 };
 
 const placeText = ({ file, line }: Place, root: string): string => printableLine(`${shortPath(file, root)}:${line}`);
@@ -58,7 +58,7 @@ export function evidenceText(one: Evidence, root: string): string {
   const { rule, from, stops, passes, wrong, today, doubt } = one;
   const rows: [string, readonly string[]][] = [
     ["in part", rule.quote ? [rule.say] : []],
-    ["rule", [shortened(effectsToToml(rule), 200)].filter(Boolean)],
+    ["rule", termsToToml(rule).split("\n").filter(Boolean)],
     [rule.deny?.length || !rule.ask?.length ? "stops" : "asks on", stops ? [sampleText(stops)] : []],
     ["passes", passes ? [sampleText(passes)] : []],
     ["wrong", wrong.map(({ sample, isStopped }) => `${isStopped ? "stops" : "does not stop"} ${sampleText(sample)}`)],

@@ -38,16 +38,22 @@ function folded(value: unknown, indent: string, used: number): string {
   return `[\n${lines.join("\n")}\n${indent}]`;
 }
 
-/** One `[[rule]]` table, which can be appended to a policy. */
-export function ruleToToml(rule: RuleDraft): string {
-  const lines = KEYS.flatMap((key) => {
+function fieldsToToml(rule: RuleDraft, keys: typeof KEYS): string {
+  const lines = keys.flatMap((key) => {
     const value = rule[key];
     if (value === undefined || value === false || (Array.isArray(value) && value.length === 0)) return [];
     const name = key.replace(/[A-Z]/, (capital) => `-${capital.toLowerCase()}`);
     return `${name} = ${folded(value, "", name.length + 3)}\n`;
   });
-  return `[[rule]]\n${lines.join("")}`;
+  return lines.join("");
 }
+
+/** One `[[rule]]` table, which can be appended to a policy. */
+export const ruleToToml = (rule: RuleDraft): string => `[[rule]]\n${fieldsToToml(rule, KEYS)}`;
+
+/** The fields that decide what a rule stops, excuses and runs. A person must see them all to accept it. */
+export const termsToToml = (rule: RuleDraft): string =>
+  fieldsToToml(rule, ["scope", "deny", "ask", "require", "unlessVia", "people", "check", "when", "failsOn"]);
 
 export const listToToml = (key: string, items: unknown): string => `${key} = ${folded(items, "", key.length + 3)}`;
 

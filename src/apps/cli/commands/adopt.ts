@@ -57,11 +57,8 @@ async function tryDrafts(site: Site, name: string, { json }: AdoptOptions): Prom
   const { host, root, policy } = site;
   const text = name === "-" ? await textOf(process.stdin) : readText(host, resolve(name));
   if (text === undefined) throw new UserError(`${name} cannot be read.`);
-  const drafts = evidenceFor(
-    host,
-    root,
-    draftOffers(host, root, text, name === "-" ? "stdin" : name, policy?.rules ?? []),
-  );
+  const offers = draftOffers(host, root, text, name === "-" ? "stdin" : name, policy?.rules ?? []);
+  const drafts = withProgressBar((progress) => evidenceFor(host, root, offers, { progress }));
   if (json) return printJson({ proposals: drafts.map((one) => evidenceJson(one, root)) });
   print(drafts.map((one) => evidenceText(one, root)).join("\n\n"));
   if (hasTerminal()) return choose(site, drafts, []);

@@ -3,7 +3,7 @@ import { shortPath } from "../../../host/paths.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
 import { grouped, plural, shortened } from "../../../syntax/formats/wording.ts";
 import { localTime } from "../log.ts";
-import { colour, printableLine } from "../terminal.ts";
+import { colour, paragraph, printableLine } from "../terminal.ts";
 
 /** Where the reader stands, and how much they want to see. */
 export interface View {
@@ -14,6 +14,7 @@ export interface View {
 }
 
 const MAX_CALL = 110;
+const MAX_INTERRUPTIONS = 5;
 
 export const times = (count: number): string => ["once", "twice"][count - 1] ?? `${grouped(count)} times`;
 
@@ -64,11 +65,13 @@ export function interruptionLines(view: View, subject: string, { calls, stopped,
   const count = stopped.length === 0 ? "none" : grouped(stopped.length);
   const unsure =
     cantTell.length > 0 ? ` For ${grouped(cantTell.length)} more, it depends on how the files stood then.` : "";
+  const isCut = !view.all && stopped.length > MAX_INTERRUPTIONS;
   return [
     `${subject} would have interrupted ${count} of ${plural(calls, "recorded call")}.${unsure}`,
-    ...firstFew(view, view.all ? stopped.toReversed() : varied(stopped), 5, (one) => [
+    ...firstFew(view, view.all ? stopped.toReversed() : varied(stopped), MAX_INTERRUPTIONS, (one) => [
       callLine(view, one, `${one.answer === "ask" ? "asks" : "refuses"} (${printableLine(one.rule)})`),
     ]),
+    ...(isCut ? [paragraph(`By rule: ${tally(stopped, ({ rule }) => rule)}.`, "  ")] : []),
   ];
 }
 
