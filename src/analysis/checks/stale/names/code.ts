@@ -10,7 +10,7 @@ import { CONSTANT, isDistinctive, mentionedNames, type NameMention } from "./men
 
 // Where the code has a name today.
 
-const ALL_CODE = { pathspecs: [...NOT_CODE.map((extension) => `:!*.${extension}`), ":!*-lock.*"] };
+const ALL_CODE = { pathspecs: NOT_CODE.map((glob) => `:!${glob}`) };
 /** A name that more files have is too common to look for its definition. */
 const MOST_FILES = 40;
 /** A name in so few files may be left only in their comments. */

@@ -4,11 +4,18 @@ import { languageOf } from "../../../../syntax/source/lex.ts";
 
 // What counts as code, and as a definition in it, in any language.
 
-/** Prose, records and generated files, which go on naming what the code has dropped. */
-export const NOT_CODE =
-  "md mdc mdx rst txt lock sum snap svg map min.js csv jsonl log patch diff cast ipynb po cursorrules".split(" ");
+/** Prose, records and generated files, which go on naming what the code has dropped. In each, `*` also matches `/`. */
+export const NOT_CODE = [
+  ..."md mdc mdx rst txt lock sum snap svg map min.js csv jsonl log patch diff cast ipynb po cursorrules"
+    .split(" ")
+    .map((extension) => `*.${extension}`),
+  "*-lock.*",
+  // Recorded data can be a hundred times the size of the code.
+  ..."*cassettes/* *fixtures/*.html *fixtures/*.xml data/*.html data/*.xml".split(" "),
+];
+const asPattern = (glob: string): string => `^${glob.replaceAll(".", "\\.").replaceAll("*", ".*")}$`.replace("^.*", "");
 export const NOT_CODE_FILE = new RegExp(
-  `\\.(?:${NOT_CODE.join("|")}|png|jpe?g|gif|webp|ico|pdf|woff2?)$|-lock\\.\\w+$`,
+  `${NOT_CODE.map(asPattern).join("|")}|\\.(?:png|jpe?g|gif|webp|ico|pdf|woff2?)$`,
 );
 /** In bytes. A larger file is data, or generated. */
 export const LARGEST_FILE = 400_000;
@@ -50,6 +57,17 @@ export function defines(line: string, name: string): boolean {
   return DEFINITIONS.some(
     ([before, after]) => before.test(line.slice(0, at)) && after.test(line.slice(at + name.length)),
   );
+}
+
+export const VARIABLE = /^[A-Z][A-Z\d_]+$/;
+/** Just before a string that the project answers to, rather than passes on to some other program. */
+const RECEIVES =
+  /(?:\bcase |===? ?|\b(?:name|id|key|long|use)["']? ?[:=] ?|(?:option|argument|flag|command|tool|config|include|\.get|\.set)\w*\((?:[^()]*, ?)?)["'`](?:--|:|@[\w-]+\/|[\w.]+\.)?$|(?:conf|cfg|settings|env|opt)\w*\[["']$|(?:\bimage:|^FROM) \S*$|^\s*(?:require )?[\w.-]+\.[a-z]+\/\S*$/i;
+
+/** Whether a line of code reads `name` as a variable of the environment, a key, a flag or an image. */
+export function receives(line: string, name: string): boolean {
+  const before = line.slice(0, Math.max(0, line.indexOf(name))).slice(-100);
+  return RECEIVES.test(before) || (VARIABLE.test(name) && /(?:["'$]|env\.|\$\{)$/.test(before));
 }
 
 export const isDefinedIn = (text: string, name: string): boolean =>

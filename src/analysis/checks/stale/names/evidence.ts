@@ -83,8 +83,6 @@ const ELSEWHERE: Signs = [
   [3, (name) => name.leftHome && (name.wasDefined || name.wasString || name.home?.tie === "module")],
   // Several files define it, so the one that is merely listed beside it may have had a namesake.
   [-3, (name) => name.home?.tie === "listed" && name.definers.length > 1 && !name.wasTopLevel],
-  // A class may inherit what it no longer defines.
-  [-4, (name) => name.home?.tie === "class" && name.definers.length > 0],
   [-5, (name) => name.isHomeSettings || (REEXPORTS_ALL.test(name.homeText) && name.home?.tie !== "defined")],
   // The file may still define it, in a way that is not known here.
   [-5, (name) => name.isUsedAtHome && !(name.wasTopLevel && (name.isPlaced || name.wasThereThen))],

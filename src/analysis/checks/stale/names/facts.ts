@@ -4,7 +4,7 @@ import { isPrompt } from "../files-in-use.ts";
 import { hedgesAt } from "../hedges.ts";
 import type { Standing } from "../standing.ts";
 import { withoutPrefix } from "./code.ts";
-import { defines, isSource, languageOfSample, TEST_FILE, wordPattern } from "./definitions.ts";
+import { defines, isSource, languageOfSample, receives, TEST_FILE, VARIABLE, wordPattern } from "./definitions.ts";
 import type { EarlierLine, NameRemoval } from "./history.ts";
 import { isDistinctive, type NameMention } from "./mentions.ts";
 
@@ -50,9 +50,6 @@ export interface AbsentName extends NameMention {
 }
 
 const ABOUT_TESTS = /test|\br?specs?\b|bench|mock|fixture|snapshot|e2e/i;
-/** Just before a string that the project answers to, rather than passes on to some other program. */
-const RECEIVES =
-  /(?:\bcase |===? ?|\b(?:name|id|key|long|use)["']? ?[:=] ?|(?:option|argument|flag|command|tool|config|include|\.get|\.set)\w*\((?:[^()]*, ?)?)["'`](?:--|:|@[\w-]+\/|[\w.]+\.)?$|(?:conf|cfg|settings|env|opt)\w*\[["']$|(?:\bimage:|^FROM) \S*$|^\s*(?:require )?[\w.-]+\.[a-z]+\/\S*$/i;
 /** What a file offers to others. */
 const TOP_LEVEL = /^\S|^\s*(?:pub|public|export)\b/;
 const JOB_IN_YAML = /^ {2}\w+-[\w-]+:\s*$/;
@@ -66,11 +63,6 @@ export function factsOf(absent: AbsentName) {
   // Alone on its line, it is an enum's member or an import, and only a member is written with a qualifier.
   const isMember = (line: string): boolean => absent.written !== name && line.trim() === `${name},`;
   const definitions = lines.filter((line) => defines(line, name) || isMember(line));
-  const isVariable = /^[A-Z][A-Z\d_]+$/.test(name);
-  const wasReadIn = (line: string): boolean => {
-    const before = line.slice(Math.max(0, line.indexOf(name) - 100), Math.max(0, line.indexOf(name)));
-    return RECEIVES.test(before) || (isVariable && /(?:["'$]|env\.|\$\{)$/.test(before));
-  };
   const wasOnlyIn = (test: (path: string) => boolean): boolean =>
     earlier.length > 0 && earlier.every(({ path }) => test(path));
   const language = languageOfSample(block.language);
@@ -87,9 +79,9 @@ export function factsOf(absent: AbsentName) {
     wasTopLevel: absent.wasModule || definitions.some((line) => TOP_LEVEL.test(line)),
     wasLocal: !absent.wasModule && definitions.every((line) => IS_LOCAL.test(line)),
     /** Variables of the environment, keys, flags and images have no definition, only the string that is read. */
-    wasString: lines.some(wasReadIn),
+    wasString: lines.some((line) => receives(line, name)),
     wasOnlyIn,
-    isVariable,
+    isVariable: VARIABLE.test(name),
     wasOnlyInTests: wasOnlyIn((path) => TEST_FILE.test(path)),
     isAboutTests: ABOUT_TESTS.test([...file.path.split("/").slice(-2), block.heading?.text, block.text].join()),
     /** The page names the deleted file too, and may be one that brings it back. */
@@ -109,7 +101,7 @@ export function factsOf(absent: AbsentName) {
       earlier.some(({ text }) => text.includes(absent.written) && !text.includes(`${name}(`)),
     /** Source code read the variable by its whole name, and its removal brought no shorter one. */
     wasReadWhole:
-      earlier.some(({ path, text }) => isSource(path) && wasReadIn(text)) &&
+      earlier.some(({ path, text }) => isSource(path) && receives(text, name)) &&
       !removal?.added.some((line) => withoutPrefix(name).some((rest) => wordPattern(rest).test(line))),
     isJobOrImage:
       absent.wasModule || definitions.some((line) => JOB_IN_YAML.test(line)) || file.markdown.text[start - 1] === "/",

@@ -19,7 +19,7 @@ import {
   sourceAt,
   withoutPrefix,
 } from "./code.ts";
-import { defines, isDefinedIn, isSource, TEST_FILE } from "./definitions.ts";
+import { defines, isDefinedIn, isSource, receives, TEST_FILE } from "./definitions.ts";
 import { severityOfName } from "./evidence.ts";
 import type { AbsentName } from "./facts.ts";
 import { type EarlierLine, earlierLines, earlierModules, type NameRemoval, nameRemovals } from "./history.ts";
@@ -49,6 +49,8 @@ function isMisplaced(project: Project, { name, written, home }: NameMention): bo
     return isDistinctive(name) && !filesWithName(project, name).some((path) => isBelow(home.path, path));
   // Code that still writes `tracing::warn` shows that it is right, whatever `tracing.rs` holds.
   if ((home.tie === "module" || home.tie === "class") && filesOfNames(project)?.(written).size !== 0) return false;
+  // A class may inherit what it no longer defines.
+  if (home.tie === "class") return definersOf(project, name).length === 0;
   // A file that still uses a name, or is merely listed beside it, is wrong only if the definition has moved.
   const isFlatlyWrong = home.tie !== "listed" && !hasInCode(sourceAt(project, home.path), name);
   return isFlatlyWrong || home.tie === "defined" || definersOf(project, name).length > 0;
@@ -79,8 +81,12 @@ function pastsOf(project: Project, repository: Repository, suspects: readonly Na
     const { name, home } = mention;
     const all = needsSearch(mention) ? earlierOf(name) : [];
     const earlier = isGone(name) ? all : all.filter(({ path }) => isBelow(home?.path ?? "", path));
-    const files = [home && isFile(home.path) ? home.path : [], likeliestFile(name, earlier) ?? []].flat();
-    return { mention, earlier, files, module: isGone(name) ? moduleOf(name) : undefined };
+    const module = isGone(name) ? moduleOf(name) : undefined;
+    // A walk of a file's history is slow, and a name that the code only ever used is a library's.
+    const mayBeOwn =
+      module || /[.:]/.test(mention.written) || earlier.some(({ text }) => defines(text, name) || receives(text, name));
+    const files = [home && isFile(home.path) ? home.path : [], (mayBeOwn && likeliestFile(name, earlier)) || []].flat();
+    return { mention, earlier, files, module };
   });
   const removalOf = nameRemovals(
     repository,
@@ -143,7 +149,7 @@ function absentNames(project: Project, repository: Repository): AbsentName[] {
       isInFolder: home !== undefined && treeOf(project).isFolder(home.path),
       lookalike: lookalikeOf(treeOf(project), name),
       isAmongStrangers: balanceOf(block).lacking > 3,
-      isAmongOwn: mention.opensEntry && gone.has(name) && !removed && listsOwnNames(groupOf(block)),
+      isAmongOwn: mention.opensEntry && gone.has(name) && past.earlier.length === 0 && listsOwnNames(groupOf(block)),
       standing: () => standingOf(project, file),
       inInstalledSkill: isInstalledSkill(project, file),
     };

@@ -41,6 +41,9 @@ const squeezed = (key: string): string => key.toLowerCase().replace(/[^a-z\d]/g,
 const plain = (value: string): string =>
   value.replace(/^["']|["']$|(?<=\d)[_,]/g, "").replace(/^(?:True|False)$/, squeezed);
 
+const kindOf = (value: string): string =>
+  /^[\d.]+$/.test(value) ? "number" : /^(?:true|false)$/.test(value) ? "boolean" : "text";
+
 function assignmentsIn(text: string): { key: string; value: string }[] {
   const found = [ASSIGNMENT, DEFAULT_OF_VARIABLE, DEFAULT_OF_FIELD].flatMap((pattern) => [...text.matchAll(pattern)]);
   return found.map(([, key = "", value = ""]) => ({ key, value: plain(value) }));
@@ -94,7 +97,12 @@ const contradictedValues = memoize((project: Project) => {
       const today = [...new Set(quoted.files)].flatMap((path) => settingsOf(path)(squeezed(quoted.key)));
       // The text may give seconds where the code has milliseconds.
       const agrees = today.some(({ value }) => quoted.values.some((said) => value === said || value === `${said}000`));
-      return agrees || today.length > 3 ? [] : today.map((now) => ({ ...quoted, now }));
+      const { file, block, start, key, value } = quoted;
+      const rivals = agrees || today.length > 3 ? [] : today.filter((now) => kindOf(now.value) === kindOf(value));
+      // In a prompt, a key of plain words is most often some other program's.
+      if (rivals.length === 0 || (isPrompt(file) && !isDistinctive(key))) return [];
+      if (pointsOfHedges(hedgesAt(file.markdown, block, start), true) < 0) return [];
+      return rivals.map((now) => ({ ...quoted, now }));
     });
 });
 
@@ -105,21 +113,19 @@ export function* changedSettings(project: Project): Generator<Claim> {
   const pattern = [...new Set(contradicted.map(({ now }) => now.key))].join("|");
   const changes = lineChanges(project.repository, [...new Set(contradicted.map(({ now }) => now.source))], pattern);
   const changed = contradicted.flatMap((one) => {
-    const { file, block, start, value, now } = one;
+    const { file, start, value, now } = one;
     const hadValue = (line: string): boolean =>
       assignmentsIn(line).some((old) => old.key === now.key && old.value === value);
     // Without history, the text may be telling the agent what to set.
     const removal = changes.find(({ file: source, removed }) => source === now.source && removed.some(hadValue));
-    if (!removal || pointsOfHedges(hedgesAt(file.markdown, block, start), true) < 0) return [];
+    if (!removal) return [];
     return { ...one, removal, path: now.source, mention: { file, start, written: one.key } };
   });
   const before = beforeRemoval(project, changed);
   for (const one of changed) {
     const { file, value, now, removal } = one;
     // A page that came to name the key after the change may mean to override it.
-    const wasRight = isDistinctive(one.key)
-      ? before.hadLine(one) || (!isPrompt(file) && before.hadPath(one))
-      : before.hadLine(one) && !isPrompt(file);
+    const wasRight = before.hadLine(one) || (isDistinctive(one.key) && !isPrompt(file) && before.hadPath(one));
     yield {
       at: placeOf(one),
       message: `This gives \`${now.key}\` as ${value}, but ${now.source} has ${now.value}: it changed in ${cited(removal)}.`,
