@@ -151,7 +151,10 @@ export const missingTask = defineCheck({
         isGrounded: isGrounded(call.file),
       });
       if (severityOf(points) !== "warning") return [];
-      const isProven = past !== undefined && (before.hadPath(past) || standingOf(project, call.file) === "own");
+      // Any project has `test` and `build`, so a borrowed page may mean some other one's.
+      const isProven =
+        past !== undefined &&
+        (before.hadPath(past) || /[:-]/.test(call.name.value) || standingOf(project, call.file) === "own");
       const severity = severityOf(cappedUnlessProven(points, { inMainPage, isProven }));
       return { ...claimOf(project, call, past?.removal), severity };
     });

@@ -40,7 +40,8 @@ const LONGEST_LEAD = 200;
 
 /** As in "`os.Root` (Go 1.24)" and "Use weak pointers (Go 1.24)": the release that brought something. */
 const isAside = (lead: string, rest: string): boolean =>
-  lead.length > LONGEST_LEAD || (rest.startsWith(")") && /(?:`[^`(]{0,20}|(?:\S+ ){3})\([\w.]+ $/.test(lead));
+  lead.length > LONGEST_LEAD ||
+  (rest.startsWith(")") && /(?:`[^`(]{0,20}|(?:\S+ ){3}|\b(?:Use|Prefer) [^(]*)\([\w.]+ $/.test(lead));
 
 /** The first number in which `range` differs from `stated`, if it is higher there: 0 for the major version. */
 function newerAt(stated: string, range: string): number | undefined {

@@ -32,8 +32,9 @@ const isTied = (name: Facts): boolean =>
 
 /** An example still shows the form that it was meant to. */
 const isExample = ({ hedges, block }: Facts): boolean =>
-  hedges().get("example") === "close" &&
-  (block.kind === "code" || SAYS_EXAMPLE.test(`${block.heading?.text} ${block.text}`));
+  /\bnaming\b/i.test(block.heading?.text ?? "") ||
+  (hedges().get("example") === "close" &&
+    (block.kind === "code" || SAYS_EXAMPLE.test(`${block.heading?.text} ${block.text}`)));
 
 /** It was in the code, and is nowhere now. That alone is weak: a library's function is gone when nothing calls it. */
 const GONE: Signs = [
@@ -44,9 +45,8 @@ const GONE: Signs = [
   [-10, (name) => name.form === "command" && name.isAboutTests && name.homeText.includes(name.name)],
   [2, (name) => name.removal?.renamedTo],
   [-3, (name) => !isTied(name)],
-  [-4, isExample],
   // A comment may well explain a name that is some other program's.
-  [-5, (name) => name.isInComment && name.wasLocal],
+  [-5, (name) => name.isInComment && !name.wasTopLevel],
   [-3, (name) => !isDistinctive(name.name) && /^\w+$/.test(name.written) && name.wasLocal && !name.isPlaced],
   [-10, (name) => name.inSample && ((name.wasLocal && !name.wasSoQualified) || name.wasInOtherLanguage)],
   [-3, (name) => name.inSample && !name.wasTopLevel && (name.written === name.name || name.isAboutTests)],
@@ -61,8 +61,8 @@ const GONE: Signs = [
   [-6, (name) => name.isCalledTool && !name.wasString && !name.wasTopLevel && !name.leftHome],
   // Workflows, other tools' settings and HTML attributes use those tools' names.
   [-4, (name) => name.wasOnlyIn((path) => TOOLS_SETTINGS.test(path)) && !name.leftHome && !name.isJobOrImage],
-  // A prompt may bring the deleted file back.
-  [-10, (name) => name.namesDeletedFile && name.inPrompt && !name.isOlderLine],
+  // A prompt that was edited after the removal may mean some data's key, or bring the deleted file back.
+  [-4, (name) => name.inPrompt && !name.isOlderLine && (name.wasLocal || name.namesDeletedFile)],
 ];
 
 /** No version that was read has it. Most such names are a library's, or made up for an example. */
@@ -94,11 +94,11 @@ function pointsOfWording(name: Facts): number {
   const lead = name.block.text.slice(0, name.start - name.block.start).slice(-100);
   if (!name.isOlderLine && (name.isToldByRemoval() || LOOKS_BACK.test(lead))) return -20;
   const tellsOfEnd = hedges.has("gone") || hedges.has("negated");
-  if (!isTied(name) || (tellsOfEnd && !name.isOlderLine)) return pointsOfHedges(hedges, false);
-  return pointsOfHedges(
-    [...hedges].filter(([hedge]) => hedge !== "optional" || !name.wasThereThen),
-    true,
-  );
+  // A table may set old names beside new ones while the code has both.
+  if (!isTied(name) || (tellsOfEnd && (!name.isOlderLine || name.block.kind === "row")))
+    return pointsOfHedges(hedges, false);
+  const weighty = [...hedges].filter(([hedge]) => hedge !== "optional" || !name.wasThereThen);
+  return pointsOfHedges(weighty, true) - (isExample(name) ? 4 : 0);
 }
 
 /** Whether git shows that the page meant this project's name, which a page of doubtful origin needs for a warning. */

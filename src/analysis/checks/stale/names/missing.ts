@@ -149,7 +149,13 @@ function absentNames(project: Project, repository: Repository): AbsentName[] {
       isInFolder: home !== undefined && treeOf(project).isFolder(home.path),
       lookalike: lookalikeOf(treeOf(project), name),
       isAmongStrangers: balanceOf(block).lacking > 3,
-      isAmongOwn: mention.opensEntry && gone.has(name) && past.earlier.length === 0 && listsOwnNames(groupOf(block)),
+      // A key or an option is often derived from another spelling, unlike a function or a type.
+      isAmongOwn:
+        mention.opensEntry &&
+        (mention.isCall || /^[A-Z]+[a-z]/.test(name)) &&
+        gone.has(name) &&
+        past.earlier.length === 0 &&
+        listsOwnNames(groupOf(block)),
       standing: () => standingOf(project, file),
       inInstalledSkill: isInstalledSkill(project, file),
     };
