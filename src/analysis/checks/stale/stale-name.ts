@@ -49,8 +49,8 @@ const afterMoving = (text: string, left = ""): ExampleFiles[] =>
 export const staleName = defineCheck({
   code: "stale-name",
   severity: "warning",
-  what: "An instruction names a function, type, constant, configuration key, test or image that the code once had and has no more, or that is not in the file where the text puts it.",
-  why: "The agent calls what does not exist, writes it again, or runs a filter that matches no test. Names of libraries, examples and things to be created are not reported. It warns where the project itself defined or read the name, or the name left the file that the text gives. An example, or a guess, is a suggestion.",
+  what: "An instruction names a function, type, constant, module, configuration key, test or image that the code once had and has no more, or that is not in the file where the text puts it.",
+  why: "The agent calls what does not exist, writes it again, or runs a filter that matches no test. Names of libraries, examples and things to be created are not reported. It warns where the project itself defined or read the name, where the name left the file that the text gives, and where a list of the project's own functions or types has one that no code has. An example, or a guess, is a suggestion.",
   fix: "Write the present name or file, or remove the mention. Where one commit replaced the name, the finding gives the new one.",
   find: (project) => missingNames(project).map(claimOf),
   fires: {

@@ -70,8 +70,13 @@ export function receives(line: string, name: string): boolean {
   return RECEIVES.test(before) || (VARIABLE.test(name) && /(?:["'$]|env\.|\$\{)$/.test(before));
 }
 
-export const isDefinedIn = (text: string, name: string): boolean =>
-  text.split("\n").some((line) => line.includes(name) && defines(line, name));
+export function isDefinedIn(text: string, name: string): boolean {
+  for (let at = text.indexOf(name), end = 0; at !== -1 && end !== -1; at = text.indexOf(name, end)) {
+    end = text.indexOf("\n", at);
+    if (defines(text.slice(text.lastIndexOf("\n", at) + 1, end === -1 ? undefined : end), name)) return true;
+  }
+  return false;
+}
 
 /** What follows a module's name in the path of its file. */
 const MODULE_ENDING = /(?:\/(?:__init__|index|mod|main|build\.gradle))?(?:\.\w+)?$/;

@@ -92,7 +92,10 @@ const ELSEWHERE: Signs = [
 function pointsOfWording(name: Facts): number {
   const hedges = name.hedges();
   const lead = name.block.text.slice(0, name.start - name.block.start).slice(-100);
-  if (!name.isOlderLine && (name.isToldByRemoval() || LOOKS_BACK.test(lead))) return -20;
+  const heir = name.removal?.renamedTo;
+  const tellsOfRemoval = () =>
+    LOOKS_BACK.test(lead) || (heir && name.block.text.includes(heir)) || name.isToldByRemoval();
+  if (!name.isOlderLine && tellsOfRemoval()) return -20;
   const tellsOfEnd = hedges.has("gone") || hedges.has("negated");
   // A table may set old names beside new ones while the code has both.
   if (!isTied(name) || (tellsOfEnd && (!name.isOlderLine || name.block.kind === "row")))

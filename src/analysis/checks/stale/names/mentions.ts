@@ -116,7 +116,7 @@ function namesInBlock(block: Block): Found[] {
   const code =
     form === "command"
       ? text.replace(/(?:^|\s)#.*|(?<=\s)"[^"\s]*[ |][^"\n]*"|(?<=\s)'[^'\s]*[ |][^'\n]*'/gm, blank)
-      : text.replace(/"[^"\n]*"|'[^'\n]*'|(?<![├└].{0,120})(?:\/\/|# ).*/g, blank);
+      : text.replace(/"[^"\n]*"|'[^'\n]*'|(?:\/\/|# )(?<![├└].{0,120}).*/g, blank);
   return namesInCode(code, start, block, form).filter(({ name }) => form === "command" || !name.includes("-"));
 }
 
