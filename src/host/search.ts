@@ -46,9 +46,11 @@ function search(
   const pattern = anyOf(words);
   const wanted = `\\b${pattern.replaceAll("(", "(?:")}\\b`;
   const isPlain = shown === "line" && words.length < MANY_WORDS;
+  // PCRE starts anew after each thing that it passes over, so a word takes the spaces and punctuation after it along.
+  const other = words.every((word) => /^\w/.test(word)) ? String.raw`\w*+[^\w\n]*+` : String.raw`\w+`;
   // Some builds of git lack PCRE. The other engine is slower, and also finds words in comments.
   return (
-    grep("-P", "-e", isPlain ? wanted : `${COMMENT}.*${PASS_OVER}|${wanted}|\\w+${PASS_OVER}`) ??
+    grep("-P", "-e", isPlain ? wanted : `${COMMENT}.*${PASS_OVER}|${wanted}|${other}${PASS_OVER}`) ??
     grep("-E", "-w", "-e", pattern)
   );
 }
