@@ -27,6 +27,8 @@ const evaluate = compileFunction('"use strict"; return (code) => eval(code)', NA
 const mayEvaluate = succeeds(() => evaluate(""));
 
 function load(unit: number): unknown {
+  // The units ask again for a value that is undefined.
+  if (unit in values) return values[unit];
   const code = allCode.slice(UNIT_STARTS[unit], UNIT_STARTS[unit + 1]);
   values[unit] =
     mayEvaluate && code.length < LARGE_UNIT
