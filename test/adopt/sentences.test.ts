@@ -129,6 +129,11 @@ test.each([
     ["rules/a.md", "a"],
     ["web/rules/a.md", "a"],
   ],
+  [
+    { ".claude/rules/a.md": '---\npaths: ["web/core/**"]\n---\nNever edit `dist/`.' },
+    ["web/core/dist/a.js", "1;"],
+    ["dist/a.js", "1;"],
+  ],
 ])("%j stops %j and passes %j", (text, harmful, harmless) => {
   const rules = rulesOf(text);
   expect([answer(rules, harmful), answer(rules, harmless)]).toEqual(["deny", "pass"]);
@@ -168,6 +173,7 @@ test.each([
   "If the branch is `stack/work`, another tool keeps the history. Do not commit unless the user asks.",
   { ".claude/rules/embedded.md": "## Rules\n\nDo not use `println!`." },
   { ".claude/skills/redesign/SKILL.md": "---\nname: redesign\n---\nDo not use `alert()`." },
+  { "AGENTS.md": "No `unwrap()` outside tests.", "src/lib.rs": "#[cfg(test)]\nmod tests {}" },
   { "assets/AGENTS.md": "Never edit `.tool/config.json`." },
   { "api/AGENTS.md": "Deploy only when asked.", "api/a.ts": "" },
   { "api/AGENTS.md": "Do not read secrets or spawn processes.", "api/.env": "" },

@@ -1,17 +1,16 @@
 import { memoize } from "../../host/lazy.ts";
-import { join, relative } from "../../host/paths.ts";
+import { relative } from "../../host/paths.ts";
 import { type RuleDraft, slug } from "../../knowledge/policy/draft.ts";
-import { literalOf } from "../../knowledge/policy/path-set.ts";
-import { type EffectPattern, isContentPattern } from "../../knowledge/policy/policy.ts";
+import type { EffectPattern } from "../../knowledge/policy/policy.ts";
 import { isWellKnown } from "../../knowledge/policy/prohibitions/code.ts";
 import { combined, limitedTo, type Where } from "../../knowledge/policy/prohibitions/place.ts";
 import { globsOf } from "../../knowledge/policy/prohibitions/surroundings.ts";
 import { type Directive, directivesIn } from "../../knowledge/policy/prohibitions.ts";
-import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
 import { lettersOf } from "../../syntax/formats/wording.ts";
 import { type InstructionFile, instructionFiles } from "../checks/instruction-files.ts";
 import type { Project } from "../checks/project.ts";
 import { directivesOf } from "../checks/standing-files.ts";
+import { anchored, isAboutCode, isBorneOut } from "./borne-out.ts";
 
 /** A sentence that tells an agent what to do, or not to do. */
 export interface WrittenRule {
@@ -35,8 +34,6 @@ function reachOf(file: InstructionFile, folder: string): Where {
   return combined(folder === "" ? {} : { paths: [`${folder}/**`] }, paths.length > 0 ? { paths, except } : { except });
 }
 
-const isAboutCode = (pattern: EffectPattern): boolean => isContentPattern(pattern) && pattern.effect !== "dependency";
-
 const MAX_ID_WORDS = 5;
 /** A long id leaves these out first. The "s" is what remains of a possessive. */
 const FILLER = /^(an?|the|your?|s)$/;
@@ -50,43 +47,6 @@ function draftOf(directive: Directive, from: string, patterns: Pick<RuleDraft, "
   return { id: id === "no" ? "rule" : id, say, instead: directive.instead, from, quote, ...patterns };
 }
 
-/** A repository with fewer files may not have its first file of some folder or language yet. */
-const GROWN = 50;
-
-/**
- * Whether the repository bears out the files that a ban names. A path may start at the root, at its file's folder or
- * at some package, and `any` or `enum` may be another language's word.
- */
-function namesKnownFiles({ host, root, files }: Project, pattern: EffectPattern, folder: string): boolean {
-  const exists = (paths: readonly string[]): boolean => {
-    const [literals, matches] = [paths.map(literalOf), gitignoreMatcher(paths)];
-    // A few scripts under `.claude/` do not make a language the project's.
-    const counts = (name: string): boolean => !name.startsWith(".") || !isAboutCode(pattern) || folder.startsWith(".");
-    return files().some((name) => literals.some((part) => name.includes(part)) && counts(name) && matches(name));
-  };
-  const isOwn = (path: string): boolean => folder !== "" && path.startsWith(`${folder}/`);
-  const others = [...("modules" in pattern ? pattern.modules : []), ...(("except" in pattern && pattern.except) || [])];
-  if (others.some((path) => isOwn(path) && !exists([path, `${path}.*`]))) return false;
-  const paths = ("paths" in pattern && pattern.effect !== "commit" && pattern.paths) || [];
-  // A ban on a link would also forbid the file behind it, to which the sentence sends the agent.
-  if (paths.some((path) => pattern.effect === "write" && host.linkTarget(join(root, path)) !== undefined)) return false;
-  if (paths.length === 0 || (folder === "" && files().length < GROWN)) return true;
-  if (folder !== "" || isAboutCode(pattern)) return exists(paths);
-  // Git may ignore a generated folder, so it is enough that the path's first folder is there.
-  return paths.every((path) => !/^[\w.-]+\/./.test(path) || host.stat(join(root, path.replace(/\/.*/, ""))));
-}
-
-/** A lone name matches at any depth. Where `rules/` is at the top and also in `.cursor/`, the sentence means the first. */
-function anchored({ files }: Project, pattern: EffectPattern): EffectPattern {
-  if (pattern.effect !== "write" || !pattern.paths) return pattern;
-  const isAtTopAndBelow = (path: string): boolean =>
-    /^[\w.-]+\/?$/.test(path) &&
-    !/lock|^go\.sum$/.test(path) &&
-    files().some((name) => name.startsWith(path)) &&
-    files().some((name) => name.includes(`/${path}`) && !name.startsWith(path));
-  return { ...pattern, paths: pattern.paths.map((path) => (isAtTopAndBelow(path) ? `/${path}` : path)) };
-}
-
 /** Whether a lock can stand for a sentence about some files. One on a command would hold everywhere. */
 const suitsSomeFiles = (pattern: EffectPattern): boolean =>
   "secrets" in pattern || ("paths" in pattern && pattern.effect !== "read");
@@ -98,13 +58,13 @@ function ruleOf(project: Project, file: InstructionFile, directive: Directive, r
   // "Do not commit" in a skill is about that task. So may a ban on some name be, unlike one on `any`.
   if (isSkill && !patterns.every((one) => isAboutCode(one) && isWellKnown(one))) return open;
   const inReach = (pattern: EffectPattern): EffectPattern | [] =>
-    isAboutCode(pattern) ? (limitedTo(pattern, reach) ?? []) : anchored(project, pattern);
+    isAboutCode(pattern) ? (limitedTo(pattern, reach) ?? []) : anchored(project, pattern, reach);
   // A package that one folder may not use can still be another folder's dependency.
   const fits = (pattern: EffectPattern): boolean =>
     !reach.paths || !("names" in pattern && patterns.some(({ effect }) => effect === "import"));
   const [deny, ask] = [directive.deny.filter(fits).flatMap(inReach), directive.ask.filter(fits).flatMap(inReach)];
   const [held, folder] = [[...deny, ...ask], relative(project.root, file.base)];
-  if (held.length === 0 || !held.every((pattern) => namesKnownFiles(project, pattern, folder))) return open;
+  if (held.length === 0 || !held.every((pattern) => isBorneOut(project, pattern, folder))) return open;
   const draft = draftOf(directive, relative(project.root, file.path), { deny, ask });
   if (reach.paths && !held.every(suitsSomeFiles)) return { ...open, whileLoaded: draft };
   // Cursor loads such a rule when the agent asks for it.

@@ -131,7 +131,9 @@ function exceptionsTo({ words, later, allowances }: Scene): string[] {
 export function inScope(scene: Scene): EffectPattern | undefined {
   const reach = reachOf(scene);
   const ofTitles = scene.titles().map((title) => limitOfTitle(title, scene));
-  const ofSentences = scene.earlier.map((text) => limitOfSentence(text, scene));
+  // What a tool makes is not edited by hand on any occasion.
+  const earlier = reach === "any-subject" && scene.pattern.effect === "write" && !scene.asks ? [] : scene.earlier;
+  const ofSentences = earlier.map((text) => limitOfSentence(text, scene));
   const limits = [
     ...ofTitles.filter((limit) => limit !== "subject" || reach !== "any-subject"),
     ...ofSentences.filter((limit) => limit !== "subject" || reach === "understood"),
