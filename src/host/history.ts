@@ -59,7 +59,7 @@ function pathspecs(repository: Repository, paths: readonly string[]): string[] {
 /** `isWhole` is false if the walk stopped at `mostCommits` that delete something, and so may have left out older ones. */
 function lastDeletions(repository: Repository, paths: ReadonlySet<string>, mostCommits?: number) {
   const options = ["--full-history", "--no-renames", "--no-follow", "--diff-filter=D", "--name-only", "-z"];
-  const limit = mostCommits ? [`--max-count=${mostCommits}`] : [];
+  const limit = mostCommits ? [`-${mostCommits}`] : [];
   const where = pathspecs(repository, [...paths]);
   const log = repository.git(["log", ...options, ...limit, "--format=%x01%H %cs", "--", ...where], "", "slow");
   const entries = log?.split("\x01").slice(1) ?? [];

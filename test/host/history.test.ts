@@ -71,13 +71,13 @@ test("the walk stops at the last removal of a few paths, and goes on only for wh
   const real = repo.host().repository(repo.root);
   const walks = [];
   function git(args, input) {
-    if (args[0] === "log") walks.push(args.find((arg) => arg.startsWith("--max-count")) ?? "whole");
+    if (args[0] === "log") walks.push(args.find((arg) => /^-\d/.test(arg)) ?? "whole");
     return real.git(args, input);
   }
   const twice = removalsOf({ ...real, git }, ["twice.ts"]).get("twice.ts");
-  expect(walks).toEqual(["--max-count=1"]);
+  expect(walks).toEqual(["-1"]);
   expect(twice.wasRepeated()).toBe(true);
-  expect(walks).toEqual(["--max-count=1", "whole"]);
+  expect(walks).toEqual(["-1", "whole"]);
   expect(removalsOf(real, ["twice.ts", "old.ts"]).get("old.ts").wasRepeated()).toBe(false);
 });
 
