@@ -37,8 +37,8 @@ function packageWithout(project: Project, { runner, within, name }: TaskCall): s
   return isThere || other ? undefined : picked?.file;
 }
 
-/** A longer paragraph may be telling what to run in some other place. */
-const LONGEST_ORDER = 200;
+/** Further into a line of prose, the text may be telling what to run in some other place. */
+const LONGEST_LEAD = 160;
 
 function callsIn(project: Project, file: InstructionFile): Call[] {
   return writtenCommands(file.markdown)
@@ -70,7 +70,7 @@ function pointsOfCall(
   // A task that writes or creates something still has to exist.
   const idle = ["created", "written", ...(wasRight ? ["optional"] : [])];
   const hedges = [...hedgesAt(file.markdown, command.block, name.start)].filter(([hedge]) => !idle.includes(hedge));
-  const isListed = command.block.kind === "code" || command.block.text.length <= LONGEST_ORDER;
+  const isListed = name.start - file.markdown.text.lastIndexOf("\n", name.start) <= LONGEST_LEAD;
   const evidence = wasRemoved ? 17 : isGrounded && isListed && !needsHistory ? 14 : 0;
   return evidence + pointsOfHedges(hedges, wasRight) - (isGeneric(file) ? 8 : 0);
 }

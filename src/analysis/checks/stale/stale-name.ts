@@ -111,6 +111,9 @@ export const staleName = defineCheck({
       "Import `addTax` from `src/cart.ts`.",
       'export { addTax } from "./tax";',
     ),
+    "a method that a library's class has too": edited("Call `Cart.save()`.", "cart.py", "  def save(self):", "", {
+      "main.py": "order.save()",
+    }),
     "said to be gone": afterRenaming("`addTax` was removed."),
     forbidden: afterRenaming("Never call `addTax`."),
     "never in the code": { "AGENTS.md": "Prefer `useTransition` and `Promise.allSettled()`.", "src/cart.ts": "" },

@@ -5,7 +5,15 @@ import { lex, type SourceFile } from "../../../../syntax/source/lex.ts";
 import { textOf } from "../../manifests.ts";
 import type { Project } from "../../project.ts";
 import { isTooLargeToSearch, treeOf } from "../tree.ts";
-import { isDefinedIn, isModuleOf, LARGEST_FILE, lastPartOf, NOT_CODE, wordPattern } from "./definitions.ts";
+import {
+  isDefinedIn,
+  isModuleOf,
+  LARGEST_FILE,
+  lastPartOf,
+  NOT_CODE,
+  NOT_CODE_FILE,
+  wordPattern,
+} from "./definitions.ts";
 import { CONSTANT, isDistinctive, mentionedNames, type NameMention } from "./mentions.ts";
 
 // Where the code has a name today.
@@ -63,6 +71,7 @@ export const askedNames = memoize((project: Project): NameMention[] => {
     const source = sourceAt(project, home.path);
     if (home.tie === "defined") return !isDefinedIn(source.text, name);
     if (!spellingsOf(name).some((word) => hasInCode(source, word))) return true;
+    if (NOT_CODE_FILE.test(home.path)) return false;
     // The file may only go on using what it once defined.
     return (
       home.tie !== "used" &&

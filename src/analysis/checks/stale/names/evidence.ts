@@ -81,6 +81,8 @@ const ELSEWHERE: Signs = [
   [4, (name) => name.leftHome],
   [3, (name) => name.leftHome && (name.isPlaced || name.home?.tie === "module" || !name.wasLocal)],
   [3, (name) => name.leftHome && (name.wasDefined || name.wasString || name.home?.tie === "module")],
+  // A class may inherit a method such as `save` from a library.
+  [-5, (name) => name.home?.tie === "class" && !isDistinctive(name.name) && !name.removal?.renamedTo],
   // Several files define it, so the one that is merely listed beside it may have had a namesake.
   [-3, (name) => name.home?.tie === "listed" && name.definers.length > 1 && !name.wasTopLevel],
   [-5, (name) => name.isHomeSettings || (REEXPORTS_ALL.test(name.homeText) && name.home?.tie !== "defined")],
