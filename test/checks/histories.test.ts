@@ -14,9 +14,7 @@ const cases = fs
 /** Cases that `check` still gets wrong. Take one off the list when it starts to pass. */
 const MISSED = [
   "link-html",
-  "path-standin-deleted",
   "path-gemini-command",
-  "path-ending-bare-codeowners",
   "tree-nested-list",
   "path-import-in-sample",
   "path-alias",

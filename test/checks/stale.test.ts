@@ -175,6 +175,15 @@ test("a shallow clone reports what the files show, cites no commit and repairs n
   expect(limits.join()).toContain("shallow");
 });
 
+test("a page that came with many others is left alone, unless a shallow clone hides how it came", () => {
+  const kit = Object.fromEntries(Array.from({ length: 10 }, (_, n) => [`.claude/commands/step${n}.md`, `Step ${n}.`]));
+  const repo = scratch([{ "main.ts": "" }, { ...kit, ".claude/commands/start.md": "See [it](./hook.md)." }]);
+  const clone = path.join(repo.top, "clone");
+  repo.git("clone", "-q", "--depth=1", `file://${repo.root}`, clone);
+  expect(severities(repo)).toEqual([]);
+  expect(run(repo.host(), clone).findings.map(({ code }) => code)).toEqual(["broken-link"]);
+});
+
 test.each([
   ["a folder that the line was written of", [{ "CLAUDE.md": "See `libs/`.", "libs/a.ts": "a" }, {}], "warning"],
   ["a folder named only after it went", [{ "libs/a.ts": "a" }, { "CLAUDE.md": "See `libs/`." }], "info"],

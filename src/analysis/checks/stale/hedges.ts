@@ -59,7 +59,7 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
     ),
   ],
   // Only the commonest words are known in these scripts, so any other hedge would go unseen.
-  ["example", /例[:：え如子]|示例|예시|예:|[пП]ример/],
+  ["example", /例[:：え如子]|命名|示例|예시|예:|[пП]ример/],
   ["written", /出力|作成|生成|保存|输出|輸出|创建|写入|생성|출력|저장|작성|[сС]озда|[сС]охран/],
   ["gone", /削除|廃止|删除|移除|废弃|旧|삭제|제거|[уУ]дал[её]н/],
   [
@@ -84,7 +84,7 @@ const AMBIGUOUS = words(
 const MAY_FOLLOW: readonly Hedge[] = ["gone", "optional", "elsewhere"];
 const IS_MADE = /^\W*(?:is |are |will be |gets )?(?:auto-?)?(?:created|generated|new\))/i;
 const HISTORY =
-  /\b(?:change ?log|recent (?:updates|changes)|(?:version|release|revision|change) history|release notes|historial de (?:cambios|versiones))\W*$|\b(?:built|done|completed|fixed|shipped|changed) (?:in )?(?:this|last) session\b|\((?:completed|finished|done)\b[^)]*\b20\d\d\)/i;
+  /\b(?:change ?log|(?:version|release|revision|change) history|release notes|historial de (?:cambios|versiones))\W*$|\brecent (?:updates|changes)\b|\b(?:built|done|completed|fixed|shipped|changed) (?:in )?(?:this|last) session\b|\((?:completed|finished|done)\b[^)]*\b20\d\d\)/i;
 /** A table with such a column has rows about other repositories. */
 const NAMES_REPOSITORIES = /(?:^|\|)[ *]*(?:repo(?:sitor(?:y|io))?|project|proyecto)s?[ *]*(?:\||$)/i;
 /** The name is part of something that somebody might say. */

@@ -1,3 +1,4 @@
+import { isShallow } from "../../../host/git-facts.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { relative } from "../../../host/paths.ts";
 import type { InstructionFile } from "../instruction-files.ts";
@@ -17,12 +18,21 @@ const PAGES_IN_A_KIT = 10;
 
 /** Git shows the page changed only together with many others. A skill's other pages count among those. */
 function cameWithKit(project: Project, file: InstructionFile): boolean {
-  const skill = supportingPages(project).find(({ page }) => page === file)?.skill ?? file;
-  const attached = supportingPages(project).filter((other) => other.skill === skill).length;
+  // The first commit of a shallow clone seems to add every page.
+  if (!project.repository || isShallow(project.host, project.repository)) return false;
+  const { skill, attached } = skillsOf(project)(file);
   const commits = pagesChangedWith(project)(relative(project.root, skill.path));
   const isLarge = (pages: number): boolean => pages + (commits.length === 1 ? attached : 0) >= PAGES_IN_A_KIT;
   return commits.length > 0 && commits.every(isLarge);
 }
+
+/** For each page of a skill: its SKILL.md, and how many other pages that has. */
+const skillsOf = memoize((project: Project) => {
+  const skillOf = memoize((skill: InstructionFile) => ({ skill, attached: 0 }));
+  const owners = new Map(supportingPages(project).map(({ page, skill }) => [page, skillOf(skill)]));
+  for (const owner of owners.values()) owner.attached++;
+  return (page: InstructionFile) => owners.get(page) ?? skillOf(page);
+});
 
 /** For each commit that changed a page, how many pages it changed. */
 const pagesChangedWith = memoize((project: Project) => {

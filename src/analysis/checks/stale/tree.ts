@@ -57,10 +57,12 @@ const indexOf = memoize((files: readonly string[]) => {
 
 export const treeOf: (project: Project) => Tree = memoize((project: Project) => {
   const { folders, withStem, isListed } = indexOf(project.files());
-  // An empty folder is what a move leaves behind, and no clone has it.
+  // Empty folders are what a move leaves behind, and no clone has them.
+  const holdsFile = (folder: string): boolean =>
+    project.host.list(folder).some(({ name, kind }) => kind !== "folder" || holdsFile(join(folder, name)));
   const isOnDisk = memoize((path: string): boolean => {
     const kind = project.host.stat(join(project.root, path))?.kind;
-    return kind === "folder" ? project.host.list(join(project.root, path)).length > 0 : kind !== undefined;
+    return kind === "folder" ? holdsFile(join(project.root, path)) : kind !== undefined;
   });
   return {
     has: (path) => isListed(path) || isOnDisk(path),

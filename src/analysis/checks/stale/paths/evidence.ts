@@ -1,5 +1,5 @@
 import type { Hedge } from "../hedges.ts";
-import { cappedUnlessProven, pointsOf, pointsOfHedges, type Sign } from "../score.ts";
+import { cappedUnlessProven, pointsOf, pointsOfHedges, type Sign, severityOf } from "../score.ts";
 import type { PathFacts } from "./facts.ts";
 import { hedgesOf } from "./suspects.ts";
 
@@ -72,17 +72,16 @@ const wasSource = ({ content }: PathFacts): boolean => content === "source";
 
 /** The instructions have the agent make it, so it comes and goes by design. */
 function isAgentsWork(path: PathFacts): boolean {
-  const { past, mention } = path;
-  if (path.isMade && (past?.wasRepeated() || !wasSource(path) || path.isCalled("created"))) return true;
-  if (path.isFile) return false;
-  if (path.isCalled("created") || (mention.cut === "stand-in" && !wasSource(path))) return true;
-  return path.isFilled && (past?.wasRepeated() === true || mention.file.kind === "command");
+  if (!wasSource(path)) return path.isMade || (!path.isFile && (path.isFilled || path.isCalled("created")));
+  // New code goes beside the old, so a pattern's folder is stale once that has gone.
+  if (path.mention.cut) return false;
+  return path.isCalled("created") ? path.isMade || !path.isFile : path.isMade && path.past?.wasRepeated() === true;
 }
 
 /** Data, reports and plans are made again, wherever the last one went. */
 function mayComeBack(path: PathFacts): boolean {
   if (wasSource(path)) return false;
-  if (path.isMade || path.isFilled) return path.isFile || !(path.hasMoved && path.past?.movedWhole);
+  if (path.isMade || path.isFilled) return path.isFile || !(path.keptItsName && path.past?.movedWhole);
   if (path.hasMoved) return false;
   if (!path.isPage) return (!path.isFile && path.content === "data") || path.isInToolsFolder || !path.inInstructions;
   return path.past?.wasRepeated() || path.isCalled("written") || (path.inPrompt && path.isWorkingPage);
@@ -99,8 +98,6 @@ const NO_LOSS: Signs = [
   [-14, (path) => !path.hasMoved && isAgentsWork(path)],
   [-6, (path) => path.kind !== "link" && mayComeBack(path)],
   [-6, (path) => path.kind !== "link" && onlyIllustrates(path)],
-  // Many a page is called `tasks.md`, so only a page known to be the team's own means the one that went.
-  [-6, (path) => path.isBareName && path.isPage && path.past?.isGuessed && path.standing !== "own"],
   // A bare name in an example shows how files are named.
   [-10, (path) => path.isBareName && path.isCalled("example") && !path.isLink],
   // A line that came later may mean any project's `libs/` or `lint.json`.
@@ -125,22 +122,6 @@ const MODEL_LAYOUT = /(?:\[[a-z-]+\][-.][\w-]+\.\w[^[]*){2}/;
 /** Signs that the text means some other place. */
 const MEANT_ELSEWHERE: Signs = [
   [-30, (path) => path.readsFromPackage || path.isSlashCommand],
-  // A borrowed page speaks of the project that it came from. Its user can only fetch what was left behind.
-  [
-    -30,
-    (path) =>
-      path.standing === "borrowed" &&
-      !path.past &&
-      !path.lacksOwnFolder &&
-      !(path.isLink && path.hasParent && !path.inPrompt),
-  ],
-  [
-    -6,
-    (path) =>
-      path.standing === "borrowed" &&
-      path.past &&
-      (path.past.isGuessed || !path.isFile || path.past.pageHad !== "line"),
-  ],
   // In a prompt, a code block shows sample input or output.
   [-6, (path) => path.inPrompt && (path.isInSample || (path.kind === "operand" && path.past?.isGuessed))],
   [
@@ -151,6 +132,22 @@ const MEANT_ELSEWHERE: Signs = [
   [-6, (path) => path.kind === "drawn" && (path.inGenericPage || MODEL_LAYOUT.test(path.mention.block.text))],
 ];
 
+/** All that a borrowed page's user can mend: what was left behind in copying it, and a link to the project's own pages. */
+const isUsersToMend = (path: PathFacts): boolean =>
+  path.lacksOwnFolder || (path.isLink && path.hasParent && !path.inPrompt);
+
+/** Signs that the page speaks of the project that it came from. They may cost a git process, so they are asked last. */
+const NOT_OURS: Signs = [
+  [-30, (path) => !path.past && !isUsersToMend(path) && path.standing() === "borrowed"],
+  [
+    -6,
+    ({ past, isFile, standing }) =>
+      past && (past.isGuessed || !isFile || past.pageHad !== "line") && standing() === "borrowed",
+  ],
+  // Many a page is called `tasks.md`.
+  [-6, (path) => path.isBareName && path.isPage && path.past?.isGuessed && path.standing() === "unknown"],
+];
+
 /** A link leads somewhere whether the sentence has the agent write there or calls the target old. */
 const HEDGES_OF_LINKS: readonly Hedge[] = ["example", "optional", "conditional", "negated"];
 
@@ -158,7 +155,7 @@ const HEDGES_OF_LINKS: readonly Hedge[] = ["example", "optional", "conditional",
 function isProven(path: PathFacts): boolean {
   if (path.isLink || path.isSkillsOwnPage || path.mention.fromAbove !== undefined) return true;
   if (!path.past) return path.hasLookalike && path.hasParent && path.kind !== "run";
-  return path.past.pageHad === "line" || (path.hasMoved && path.hasFirstFolder);
+  return path.past.pageHad === "line" || (path.hasLookalike && path.hasFirstFolder);
 }
 
 export function pointsOfPath(path: PathFacts): number {
@@ -172,5 +169,7 @@ export function pointsOfPath(path: PathFacts): number {
   const reliance = Math.min(pointsOf(RELIED_ON, path), path.isLink ? Infinity : WAS_TRUE);
   const doubt = pointsOf(path.past ? NO_LOSS : NEVER_MEANT, path) + pointsOf(MEANT_ELSEWHERE, path);
   const points = (wasTrue ? WAS_TRUE : reliance) + doubt + pointsOfHedges(hedges, wasTrue);
-  return cappedUnlessProven(points, { inMainPage: path.standing === "own", isProven: isProven(path) });
+  if (severityOf(points) === undefined) return points;
+  const left = points + pointsOf(NOT_OURS, path);
+  return isProven(path) ? left : cappedUnlessProven(left, { inMainPage: path.standing() === "own", isProven: false });
 }

@@ -3,7 +3,7 @@ import type { Project } from "../../project.ts";
 import { isAmongSamples, isGeneric, isPrompt, isShelved } from "../files-in-use.ts";
 import type { Hedge } from "../hedges.ts";
 import { standingOf } from "../standing.ts";
-import { parentOf, treeOf } from "../tree.ts";
+import { nameOf, parentOf, treeOf } from "../tree.ts";
 import { leavesProject } from "../written-commands.ts";
 import type { Located } from "./locate.ts";
 import { hasExtension, isCode, isPage } from "./mentions.ts";
@@ -83,8 +83,8 @@ export function factsOf(project: Project, absence: Absence) {
     isInToolsFolder: TOOLS_FOLDER.test(written),
     isSkillsOwnPage: file.kind === "skill" && SKILLS_OWN_PAGE.test(written),
     isWorkingPage: WORKING_PAGE.test(written),
-    hasStockName: /\/(?:script|file|module|feature|test\.(?:spec|test))\.\w+$/.test(written),
-    isSlashCommand: /^\/[\w-]+$/.test(written) && /slash.?commands?/i.test(block.text),
+    hasStockName: /\/(?:script|file|module|feature|test\.(?:spec|test))\.\w+$|generated_*\//.test(written),
+    isSlashCommand: /^\/[\w-]+$/.test(written) && /slash.?commands?/i.test(`${block.heading?.text} ${block.text}`),
     /** A framework's `[id]`, two words around a slash, or a place in another checkout. */
     mayBeNoPath:
       written.includes("[") ||
@@ -99,7 +99,7 @@ export function factsOf(project: Project, absence: Absence) {
     isUnderPhase: PHASE.test(block.heading?.text ?? ""),
     isCalled: (hedge: Hedge): boolean => hedgesOf(mention).get(hedge) === "close",
     // The page.
-    standing: standingOf(project, file),
+    standing: () => standingOf(project, file),
     inInstructions: file.kind === "instructions",
     inPrompt: isPrompt(file),
     inSkill: file.kind === "skill",
@@ -120,6 +120,7 @@ export function factsOf(project: Project, absence: Absence) {
         : tree.isFolder(parentOf(anchored)),
     hasLookalike: now !== undefined,
     hasMoved: now !== undefined && past?.movedTo !== undefined && !isShelved(past.movedTo),
+    keptItsName: now !== undefined && written.endsWith(`${nameOf(now)}/`) && !isShelved(now),
     readsFromPackage: readsFromPackage(absence),
     /** At least two other paths of its list, table or diagram exist, and `times` as many as are absent. */
     siblingsExist: (times: number): boolean => found >= Math.max(2, times * absent),

@@ -87,7 +87,7 @@ function locate(tree: Tree, file: InstructionFile, homes: readonly string[], men
     first === undefined ? undefined : bases.find((base) => isHome(base) && tree.isFolder(join(base, first)));
   const anchored = start === undefined ? undefined : join(start, path);
   // A package's own notes do not mean another package's `src/`.
-  const own = start ? tails.filter((real) => isBelow(start, real)) : tails;
+  const own = start && homes.includes(start) ? tails.filter((real) => isBelow(start, real)) : tails;
   const inPackages = anchored === undefined && tails.length === 0 ? inPackagesWith(tree, path) : [];
   // A link may climb to the wrong folder, and its target have moved as well.
   const fromRoot = kind === "link" && tail !== path && folder !== "" && readings.length > 0 ? [tail] : [];

@@ -45,7 +45,7 @@ export const isPage = (path: string): boolean => path.endsWith(".md");
 
 const PATH = /^[\p{L}\d_.()[\]+@/-]+$/u;
 const STAND_IN =
-  /[<{$…]|%(?![\dA-F]{2})|\.\.\.|\[(?:name|[^\]]*[A-Z -][^\]]*)\]|(?<=[a-z])(?:XX+|NN+)(?![a-z])|(?<![a-zA-Z])(?:[xX]{2,}|YYYY|N{2,}|[XN]|foo|bar|baz|Foo|Bar|xyz|my[-_A-Z]|My[A-Z]|[yY]our|(?<!\w\.)[eE]xample(?!s)|some[-_A-Z]|path\/to|ruta\/|mi[-_]|tu[-_]|nombre|[a-zA-Z]{3,12}[-_]?[nN]ame)(?:(?<=[-_A-Z/])|(?![a-z]))/;
+  /[<{$…]|%(?![\dA-F]{2})|\.\.\.|\[(?:name|[^\]]*[A-Z -][^\]]*)\]|(?<=[a-z])(?:XX+|NN+|X(?=\.))(?![a-z])|(?<![a-zA-Z])(?:[xX]{2,}|YYYY|N{2,}|[XN]|foo|bar|baz|Foo|Bar|xyz|my[-_A-Z]|My[A-Z]|[yY]our|(?<!\w\.)[eE]xample(?!s)|some[-_A-Z]|path\/to|ruta\/|mi[-_]|tu[-_]|nombre|[a-zA-Z]{3,12}[-_]?[nN]ame)(?:(?<=[-_A-Z/])|(?![a-z]))/;
 const FOLDER_VARIABLES = agents.flatMap(({ extensions, protocol }) =>
   extensions ? [extensions.skillVariable, protocol?.projectVariable ?? []].flat() : [],
 );
@@ -60,7 +60,7 @@ const FOLDER_LABEL = /^[*`]{0,3}(\w[\w./-]{0,200}\/)[*`:]{0,4}$/;
 const NAMED_FOLDER = /`(?:\.?\/)?(\w[\w./-]{0,200})\/`/g;
 const OPENING_NAMES = /^(?:\*{0,2}`\w[\w-]{0,60}`\*{0,2}(?:, )?){1,20}(?=:| [—–(-]|$)/;
 
-const MAY_BE_FILE = /^\.?[\w-]+\.[a-z][\w.]*$|^\.[a-z][\w-]+$|^\w+file$/;
+const MAY_BE_FILE = /^\.?[\w-]+\.[a-z][\w.]*$|^\.[a-z][\w-]+$|^\w+file$|^(?:CODEOWNERS|LICENSE)$/;
 /** A slash and one word is a route or a slash command more often than a folder. */
 const ROUTE = /^\/[^.]*[^./]$|^\/[^/.]*\/$/;
 const BARE_PATH =

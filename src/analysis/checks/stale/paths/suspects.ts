@@ -2,7 +2,6 @@ import { ignoredAmong } from "../../../../host/git-facts.ts";
 import type { ChangedFile } from "../../../../host/history.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import { join } from "../../../../host/paths.ts";
-import { groupOf } from "../../../../syntax/markdown/sentences.ts";
 import type { Project } from "../../project.ts";
 import { supportingPages } from "../files-in-use.ts";
 import { hedgesAt } from "../hedges.ts";
@@ -11,7 +10,7 @@ import { isBelow, nameOf, parentOf, type Tree, treeOf } from "../tree.ts";
 import { changesSinceWritten } from "../when-written.ts";
 import { type Located, locatedIn } from "./locate.ts";
 import { hasExtension } from "./mentions.ts";
-import { pagesAboutProject } from "./tallies.ts";
+import { entriesBeside, pagesAboutProject } from "./tallies.ts";
 
 /** An absent path that is worth asking git's history about. */
 export interface Suspect {
@@ -89,27 +88,21 @@ const deletedByName = memoize((changes: readonly ChangedFile[]) => {
   return byName;
 });
 
-/** The entries of each list or table of a page. */
-const entriesIn = memoize((mentions: readonly Located[]) => {
-  const entries = memoize((_: object): Located[] => []);
-  for (const mention of mentions) entries(groupOf(mention.block)).push(mention);
-  return entries;
-});
-
 /** Among the paths that have gone since the line was written, the one that it named. */
 function formerPath(project: Project, mention: Located, changes: readonly ChangedFile[]): string | undefined {
-  const { readings, tails, within, kind, file, block, choice: written = mention.written } = mention;
+  const { readings, tails, within, kind, choice: written = mention.written } = mention;
   const tail = written.replace(/^(?:\.{0,2}\/)+|\/$/g, "");
   const gone = [...deletedByName(changes)(nameOf(tail))].filter((path) => !treeOf(project).has(path));
+  const entries = entriesBeside(project, mention);
+  const isBeside = (path: string, { exists, readings, tails }: Located): boolean =>
+    (exists ? readings : tails.slice(0, 20)).some((other) => parentOf(other) === parentOf(path));
+  const hasNeighbours = (path: string): boolean =>
+    entries.filter((entry) => isBeside(path, entry)).length >= (entries.length === 2 && mention.block.item ? 1 : 2);
+  const ending = gone.filter((path) => `/${path}`.endsWith(`/${tail}`));
+  // `/ship` is a slash command or a route, unless it is listed among the folders beside one of that name.
+  if (/^\/[\w-]+$/.test(written)) return ending.find((path) => !path.startsWith(".") && hasNeighbours(path));
   const exact = readings.find((reading) => gone.includes(reading));
   if (exact !== undefined || within || kind === "link") return exact;
-  // `/ship` beside a deleted `.claude/skills/ship/` is a slash command, which has a check of its own.
-  const ending = gone.filter((path) => path.endsWith(`/${tail}`) && !(written.startsWith("/") && path.startsWith(".")));
-  const entries = entriesIn(locatedIn(project, file))(groupOf(block));
-  const isBeside = (path: string, entry: Located): boolean =>
-    entry.tails.slice(0, 20).some((other) => parentOf(other) === parentOf(path));
-  const hasNeighbours = (path: string): boolean =>
-    entries.filter((entry) => isBeside(path, entry)).length >= (entries.length === 2 ? 1 : 2);
   if (tails.length > 0 || written.startsWith("/")) return ending.find(hasNeighbours);
   const home = parentOf(readings[0] ?? "")
     .slice(0, -parentOf(tail).length || undefined)

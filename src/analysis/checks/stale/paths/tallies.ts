@@ -20,34 +20,41 @@ const isTelling = (mention: Located): boolean =>
   !mention.isVague &&
   (isFound(mention) || mention.anchored !== undefined || hasExtension(mention.written));
 
-/** How many of a page's paths exist: in all, and in each list, table or diagram. */
-const talliesOf = memoize((mentions: readonly Located[]) => {
-  const whole: Tally = { found: 0, absent: 0 };
-  const inGroup = memoize((_: object): Tally => ({ found: 0, absent: 0 }));
-  for (const mention of mentions.filter(isTelling)) {
-    for (const tally of [whole, inGroup(groupOf(mention.block))]) tally[isFound(mention) ? "found" : "absent"]++;
-  }
-  return { whole, inGroup };
+function tallyOf(mentions: readonly Located[]): Tally {
+  const count = (some: readonly Located[]): number => new Set(some.map(({ written }) => written)).size;
+  const found = count(mentions.filter(isFound));
+  return { found, absent: count(mentions) - found };
+}
+
+const groupsOf = memoize((mentions: readonly Located[]) => {
+  const entries = memoize((_: object): Located[] => []);
+  for (const mention of mentions) entries(groupOf(mention.block)).push(mention);
+  return { entries, tally: memoize((group: object) => tallyOf(entries(group).filter(isTelling))) };
 });
 
-/** How many of the paths in the same list, table or diagram exist. */
+/** The paths in the same list, table or diagram. */
+export const entriesBeside = (project: Project, { file, block }: Located): readonly Located[] =>
+  groupsOf(locatedIn(project, file)).entries(groupOf(block));
+
+/** How many of those exist. */
 export const siblingsOf = (project: Project, { file, block }: Located): Tally =>
-  talliesOf(locatedIn(project, file)).inGroup(groupOf(block));
+  groupsOf(locatedIn(project, file)).tally(groupOf(block));
+
+const talliesOfPages = memoize((project: Project) => {
+  const isInKit = ({ readings }: Located): boolean =>
+    readings.some((path) => /(?:^|\/)\.\w/.test(path) && treeOf(project).has(path));
+  return memoize((file: InstructionFile) =>
+    tallyOf(locatedIn(project, file).filter((mention) => isTelling(mention) && !isInKit(mention))),
+  );
+});
+
+/** How many of a page's paths exist. Those in the agents' own folders say nothing, since a kit brings them along. */
+export const ownPathsOf = (project: Project, file: InstructionFile): Tally => talliesOfPages(project)(file);
 
 /** Most of its paths exist. Skills and subagents need more, since they are often copied from other projects. */
 export function isAboutProject(project: Project, file: InstructionFile): boolean {
-  const { found, absent } = talliesOf(locatedIn(project, file)).whole;
+  const { found, absent } = ownPathsOf(project, file);
   return found >= (file.kind === "instructions" ? absent : Math.max(2, 2 * absent));
-}
-
-/** How many different paths of the project a page names. The agents' own folders say nothing, since a kit brings those. */
-export function ownPathsOf(project: Project, file: InstructionFile): Tally {
-  const isInKit = ({ readings }: Located): boolean =>
-    readings.some((path) => /(?:^|\/)\.\w/.test(path) && treeOf(project).has(path));
-  const paths = locatedIn(project, file).filter((mention) => isTelling(mention) && !isInKit(mention));
-  const count = (some: readonly Located[]): number => new Set(some.map(({ written }) => written)).size;
-  const found = count(paths.filter(isFound));
-  return { found, absent: count(paths) - found };
 }
 
 /** So many of its paths exist that the page was written about this very project. */
