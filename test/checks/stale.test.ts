@@ -273,6 +273,12 @@ test("a line of a diagram that could be a command gives one finding", () => {
   expect(severities(scratch([before, { "db/seeds/a.sql": null }]))).toEqual(["warning"]);
 });
 
+test("a project below the top of its repository may link to the pages above it", () => {
+  const web = { "CLAUDE.md": "See [it](../docs/a.md).", ".claude/settings.json": "{}", "docs/a.md": "Ours." };
+  const repo = scratch({ ...under("web/", Object.entries(web)), "docs/a.md": "Everyone's." });
+  expect(run(repo.host(), repo.at("web")).findings).toEqual([]);
+});
+
 test("nothing is said of what lies in a submodule", () => {
   const repo = scratch({ "CLAUDE.md": "Read the [guide](sdk/docs/guide.md)." });
   repo.git("update-index", "--add", "--cacheinfo", `160000,${repo.git("rev-parse", "HEAD").trim()},sdk`);

@@ -123,8 +123,11 @@ export const absentPaths = memoize((project: Project): readonly Located[] => {
 });
 
 export const suspectPaths = memoize((project: Project): readonly Suspect[] => {
+  // From a project below the top of its repository, a link may rightly climb to the files above.
+  const isNested = project.repository !== undefined && !project.host.stat(join(project.root, ".git"));
   const mentions = absentPaths(project).filter(
     (mention) =>
+      !(isNested && mention.readings[0]?.startsWith("../")) &&
       couldBeStale(treeOf(project), mention) &&
       (mention.fromAbove !== undefined || !mention.readings.some((path) => isOutOfSight(project, path))),
   );
