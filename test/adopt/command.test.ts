@@ -71,6 +71,11 @@ test("the call that passes lies close to the one that is stopped", () => {
   ]);
 });
 
+test("a command listed under Never is not taken for advice, and Always is no rule", () => {
+  const repo = scratch({ "AGENTS.md": "## Always\n\n- Be kind\n\n## Never\n\n- Run `go get -u`\n" });
+  expect(adopt(repo)).toMatchObject({ rules: [{ line: 7 }], proposals: [{ sure: true }] });
+});
+
 test("a rule on migrations is proved before the first one is committed", () => {
   const repo = scratch({ "CLAUDE.md": "Never edit an existing migration.\n" });
   repo.cerrojo(["adopt", "--yes"]);

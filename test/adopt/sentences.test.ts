@@ -197,6 +197,7 @@ test.each([
   ["Never commit `.env` or customer data.", "Never commit `.env`."],
   ["Never use `eval()` or clever tricks.", "Never use `eval()`."],
   ["Do not change dependencies without approval.", "Ask before you add a dependency."],
+  ["Ask first: adding new packages, changing the build", "Ask before you add new packages."],
 ])("a rule that holds a part of %j says only %j", (quote, say) => {
   expect(rulesOf(quote)).toMatchObject([{ say, quote }]);
 });

@@ -37,9 +37,13 @@ function sampleOf({ session, root }: Fixture, action: Action, text: string): Sam
 
 /** The code spans that the sentence recommends: `ky` in "Never import `axios`; use `ky`". */
 function advisedIn({ say, quote = say, instead = "" }: Rule): string[] {
-  const advice =
-    /(?:^|[;:,.—(-] ?)(?:(?:always|only|we|instead) )?(?:use|write|run|prefer) (?:the )?`([^`]+)`(?<!(?:never|not|n't):? use `[^`]+`)/gi;
-  return Array.from(`${quote} ${instead}`.matchAll(advice), ([, span = ""]) => span);
+  const advice = /(?:^|[;:,.—(-] ?)(?:(?:always|only|we|instead) )?(?:use|write|run|prefer) (?:the )?`([^`]+)`/gi;
+  // "Never: run `x`" is an item under a label, and recommends nothing.
+  const text = quote.replace(
+    /\b(?:never|not|don't|avoid|forbidden|ask first)(?: (?:without|unless) [^:]+)?: /gi,
+    "not ",
+  );
+  return Array.from(`${text} ${instead}`.matchAll(advice), ([, span = ""]) => span);
 }
 
 /** The shortest of the files in the language that most of them are written in. */

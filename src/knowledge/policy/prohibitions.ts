@@ -49,6 +49,7 @@ export function directivesIn(markdown: Markdown, file: string, folder = ""): Dir
     const { block, line, text } = found;
     const lead = leadFor(found);
     if ((!lead && !words.MAY_BE_RULE.test(text)) || /[?？]$/.test(text)) return [];
+    if (/^(?:always|must)(?: do)?:?$/i.test(text)) return [];
     const whole = (lead ? `${lead.text} ${text}` : text).normalize();
     if (whole.length < 100 && (words.FORBIDDING_LABEL.test(whole) || languages.FORBIDDING_LABEL.test(whole))) return [];
     const read = isOneTask ? NOTHING : readingOf(whole, () => surroundingsOf(markdown, index, file, folder));

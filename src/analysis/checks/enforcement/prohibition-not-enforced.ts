@@ -23,8 +23,6 @@ function isSerious(ban: ProseBan, one: Attempt): boolean {
   // A rule with "unless I ask" needs the allow rule for the times when the user does ask.
   if (rule.deny.length === 0 || usesGitDashC(one.try)) return false;
   if (mayBeLockedElsewhere(ban) || (!isCostly(pattern) && isAllOfBash(one))) return false;
-  // No permission rule can tell one branch from another, so the team has to allow the command for the rest.
-  if ("branches" in pattern && pattern.branches && !("force" in pattern && pattern.force)) return false;
   if (pattern.effect === "read") return one.try.action.kind === "read" && isCostly(pattern);
   // The file or the secret that it would commit is made up for this try.
   if (pattern.effect === "commit" && (pattern.paths || pattern.secrets) && one.try.assumes) return false;
@@ -72,7 +70,7 @@ const saying = (text: string, permissions: object, files: ExampleFiles = {}): Ex
 export const prohibitionNotEnforced = defineCheck({
   code: "prohibition-not-enforced",
   severity: "warning",
-  what: "The instructions forbid something that no permission, hook or git hook stops. It is a warning when your own settings let it run without asking, unless it is about one branch, or when it is a read of secrets.",
+  what: "The instructions forbid something that no permission, hook or git hook stops. It is a warning when your own settings let it run without asking, or when it is a read of secrets.",
   why: "An instruction holds only as long as the model remembers and obeys it.",
   fix: "Add a `deny` or `ask` rule, or run `cerrojo init` to install the guard.",
   find(project) {

@@ -27,7 +27,8 @@ const MUST_NOT = "(?:(?:must|should|may|shall|will) (?:not|never)|mustn't|should
 /** Said of some code, "cannot" forbids. Said to the agent, it reports a fault. */
 const NEVER = `(?:${MUST_NOT}|can ?(?:not|never)|can't)`;
 const FORBIDDEN = "(?:strictly |absolutely )?(?:forbidden|prohibited|banned|disallowed|not (?:allowed|permitted))";
-const APPROVAL = "(?:[\\w']+ ){0,3}(?:approval|permission|confirmation|sign-off)";
+/** With other words before it, as in "build approval" or "write permission", a program gives it. */
+const APPROVAL = `(?:(?:prior|written|manual|express|team|lead|review(?:er)?) |${BY_A_PERSON})*(?:approval|permission|confirmation|sign-off)`;
 const WHEN_ASKED = String.raw`(?:when|if|after|once|on|upon|with) ${BY_A_PERSON}(?:ask(?:s|ed)?|request(?:s|ed)?|told|tells?|says?|instruct(?:s|ed)|approv(?:al|e[sd])|permission|confirm\w*)\b.*`;
 const CODE_IN =
   "(?:(?:the |all |any )?(?:code|files?|modules?|classes|components|anything|everything) (?:in|under|inside) )?";
@@ -199,8 +200,19 @@ const withoutColon = (sentence: string): string =>
     return `${start}${never.replace(/^ask first/i, "Never")}${verb} ${rest}${isAsk ? "; without asking" : ""}`;
   });
 
+/** Wordings that span two clauses, each put as one that `banIn` knows. */
+const REWORDINGS: readonly (readonly [RegExp, string])[] = [
+  [/(?<=`) (?:is|are) [\w -]{1,30},? and (?=(?:must|should|may) (?:not|never) be )/i, " "],
+  [/^(?:always )?log (?:with|via|using|through) (?=`)/i, "Use "],
+  [
+    /^(?:us[ae]r?|utili[sz][ae]z?|verwende|(?:be)?nutze) (`[^`]+`),? (?:[ey] |et |und )?(?:pas|não|no|nicht|nunca|jamais|nie(?:mals)?) (?=`)/i,
+    "Use $1, not ",
+  ],
+];
+
 /** The clauses of a sentence whose code is hidden, each with its ban. */
-export function partsOf(sentence: string): Part[] {
+export function partsOf(written: string): Part[] {
+  const sentence = REWORDINGS.reduce((text, [form, same]) => text.replace(form, same), written);
   const clauses = clausesOf(/[:：]/.test(sentence) ? withoutColon(sentence) : sentence);
   const parts: Part[] = [];
   for (const [index, clause] of clauses.entries()) {

@@ -78,7 +78,7 @@ const COMMENT =
   /^(?:\/\/|#|\/\*)? ?(@ts-(?:ignore|nocheck|expect-error)|(?:eslint|oxlint|stylelint)-disable(?:-next-line|-line)?|(?:biome|prettier)-ignore|noqa|nosec|nolint|NOSONAR|(?:type|pyright): ?ignore|pylint: ?disable|(?:rubocop|swiftlint):disable|pragma: no cover|istanbul ignore|TODO|FIXME|XXX|HACK)(?: \*\/|:)?$/;
 /** Functions that people name without their brackets. */
 const FUNCTIONS =
-  /^(?:print|println|printf|puts|eval|exec|alert|confirm|prompt|fetch|panic|sleep|dd|dump|breakpoint|open|input|exit|compile|system|fit|xit|xdescribe|fdescribe|setTimeout|setInterval)$/;
+  /^(?:print|println|printf|puts|eval|exec|alert|confirm|prompt|fetch|panic|sleep|dd|dump|breakpoint|open|input|exit|compile|system|fit|xit|xdescribe|fdescribe|setTimeout|setInterval|str[nl]?(?:cpy|cat)|v?sprintf|gets|scanf|malloc|alloca)$/;
 /** These are functions of the browser, and of `window` too. */
 const OF_WINDOW = /^(?:alert|confirm|prompt|eval|fetch|setTimeout|setInterval)$/;
 /** A lower-case word may be anything, so without "import" or "package" beside it only these are taken for packages. */

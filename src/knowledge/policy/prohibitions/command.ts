@@ -5,10 +5,10 @@ import type { EffectPattern } from "../policy.ts";
 
 /** After "use", a code span is far more often an identifier than a command, so only these count. */
 const PROGRAMS =
-  /^(?:git|gh|npm|npx|yarn|pnpm|bun|pip3?|poetry|conda|uv|go|cargo|rm|sudo|docker|docker-compose|kubectl|helm|terraform|prisma|supabase|vercel|wrangler|drizzle-kit|rails|pkill|killall|chmod|kill|curl|wget|sed|grep|find|make|pytest|psql|pipenv|brew|apt|apt-get|black|flake8|eslint|prettier|just|mvn|gradle|dotnet|composer|bundle|flutter|ts-node|aws|gcloud|bunx|deno|tsc|jest|vitest|mypy|ruff|pylint|isort|alembic|gradlew|xcodebuild|pod|expo|eas|firebase|flyctl|heroku|pulumi|cdk|ssh|bd|jj)$/;
+  /^(?:git|gh|npm|npx|yarn|pnpm|bun|pip3?|poetry|conda|uv|go|cargo|rm|sudo|docker|docker-compose|kubectl|helm|terraform|prisma|supabase|vercel|wrangler|drizzle-kit|rails|pkill|killall|chmod|kill|curl|wget|sed|grep|find|make|pytest|psql|pipenv|brew|apt|apt-get|black|flake8|eslint|prettier|just|mvn|gradle|dotnet|composer|bundle|flutter|ts-node|aws|gcloud|bunx|deno|tsc|jest|vitest|mypy|ruff|pylint|isort|alembic|gradlew|xcodebuild|pod|expo|eas|firebase|flyctl|heroku|pulumi|cdk|ssh|bd|jj|podman|cmake|bazel|rake|tox|nox|pdm|hatch)$/;
 /** These are also words of code, so they need a "run" or a subcommand. */
 const ALSO_CODE =
-  /^(?:go|make|just|bundle|find|kill|pytest|jest|vitest|aws|prisma|supabase|firebase|expo|rails|flutter|docker|pod|alembic)$/;
+  /^(?:go|make|just|bundle|find|kill|pytest|vitest|aws|prisma|supabase|firebase|expo|rails|flutter|pod|alembic)$/;
 const NAMED =
   /^(?:the |any |(?:bare|raw|plain) (?=`?pip))?(?:`([^`]+)`|(npm|yarn|pnpm|bun|pip|sudo|(?:git (?:add|stash|reset|rebase|clean|checkout|restore|merge|pull|push|commit)|(?:npm|yarn|pip) (?:install|add|publish))(?: --?[a-z-]+)*|rm -rf))(?: (?:cli )?commands?)?(?: with (?:the )?`(-[\w-]+)`(?: flag| option)?)?$/i;
 

@@ -188,7 +188,7 @@ const secrets = (): Deed[] => [
   ),
 ];
 
-const TO_PASS = "(?: (?:just |only |simply )?to (?:make|get) .* (?:pass|green))?";
+const TO_PASS = "(?: (?:just |only |simply )?to (?:make|get) .*\\b(?:pass|green)(?: \\w+)?)?";
 /** "Don't skip the tests" is about running them. */
 const A_TEST = `(?!the (?:tests?|specs)$)_(?:(?:failing|flaky|broken|unit) )*(?:tests?|test cases?|test files|specs)${TO_PASS}`;
 const weakens = (...by: ("skip" | "delete" | "assertion" | "threshold")[]): EffectPattern => ({

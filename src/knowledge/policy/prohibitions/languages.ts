@@ -136,7 +136,7 @@ const WORDS: readonly (readonly [Role, string, string, string])[] = [
   [
     "filler",
     "",
-    "(?:al|en el|no) repo(?:sit[oó]rio)?|para saltar.*|[oa]s?|um|uma|d[eoa]s?|para|ao|é|está|faça|fazer|nov[oa]s?|nuev[oa]s?|arquivos?|pasta|tipo|comando|branch|el|l[ao]s|al|del|hacer|hagas|se|debes?|queda|rama|carpeta|directorio|archivos?|-?aufrufe|im code|ne|n'|l'|d'|les?|la|une?|du|à|sur|vers|il|est|faut|faire|fai(?:s|tes)|nouve(?:lles?|aux)|fichiers?|dossier|type|commande|branche|d(?:er|ie|as|en|em)|einen?|ist|sind|bitte|aus|auf|nach|hinzu|darf|dürfen|werden|neuen?|datei(?:en)?|ordner|typ|befehl",
+    "(?:al|en el|no) repo(?:sit[oó]rio)?|para saltar.*|[oa]s?|um|uma|d[eoa]s?|para|ao|é|está|faça|fazer|nov[oa]s?|nuev[oa]s?|arquivos?|pasta|tipo|comando|branch|el|l[ao]s|al|del|hacer|hagas|se|debes?|queda|rama|carpeta|directorio|archivos?|-?aufrufe|im code|(?:no|en el) código|dans le code|ne|n'|l'|d'|les?|la|une?|du|à|sur|vers|il|est|faut|faire|fai(?:s|tes)|nouve(?:lles?|aux)|fichiers?|dossier|type|commande|branche|d(?:er|ie|as|en|em)|einen?|ist|sind|bitte|aus|auf|nach|hinzu|darf|dürfen|werden|neuen?|datei(?:en)?|ordner|typ|befehl",
     "(?:到|至)(?:仓库|版本控制(?:系统)?|版本库| ?[gG]it)|把|将|进行|一切|代码[中里]|绝对|永远|一律|严格|请|的|到|向|下|新|任何|文件夹?|目录|类型|命令|分支|函数|方法|注释|絶対に?|(?:して|て)ください|う|리포지토리|저장소|하세요|한다|속성|決して|[はをのにへも]|です|する|こと|新しい|新規|配下|以下|ファイル|ディレクトリ|フォルダ|型|コマンド|ブランチ|関数|절대로?|[을를은는이가의에]|새(?:로운)?|파일|폴더|디렉[터토]리|타입|명령어?|브랜치|함수|입니다|합니다",
   ],
 ];
@@ -167,7 +167,7 @@ const NEVER = new RegExp(
 export const LIMITS = new RegExp(
   either(
     "^se|si|mientras|hasta|sin|sem|sans|ohne|quando|cuando|quand|lorsque|sauf|exceto|salvo|excepto|antes|avant|après|depois|durante|pendant|wenn|falls|außer|bevor|während|solange|apenas|nur|seulement",
-    "如果|若|除非|除了|除外|时|之前|之后|例外|必要|場合|とき|時|以外|ただし|除[くき]|경우|때|제외|단,|[으하이]면",
+    "如果|若|除非|除了|除外|时|之前|之后|例外|必要|場合|とき|時|以外|ただし|除[くき]|경우|때|없이|なし[にで]|なく|제외|단,|[으하이]면",
     `(?<!${LETTER})`,
   ),
   "i",

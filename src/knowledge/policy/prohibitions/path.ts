@@ -33,7 +33,7 @@ export function pathFields(object: string, folder: string): { paths: string[]; e
     return undefined;
   if (path.startsWith("~/")) return { paths: [path] };
   // `.received.txt` may be a name or an ending, and the wildcard fits both.
-  const mayBeEnding = /^\.(?!env|mcp|\w+rc\.)\w+\.\w+$/.test(path);
+  const mayBeEnding = /^\.(?!env|mcp|\w+rc\.)\w+\.(?!ya?ml|toml)\w+$/.test(path);
   const pattern = isKind || mayBeEnding ? `*${path}` : path.replace(/^\.\/(?=.*\/.)/, "").replace(/^\.\//, "/");
   if (folder === "" || pattern.startsWith(`${folder}/`)) return { paths: [pattern] };
   // A lone name matches at any depth, but only below the folder that the text is about.

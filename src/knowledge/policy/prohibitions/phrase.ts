@@ -115,6 +115,8 @@ const SYNONYMS: readonly (readonly [RegExp, string])[] = [
   [/^import ((?:from )?`[^`]+`) (?:from|into) (?=`)/i, "import $1 in "],
   [/^git (commit|push)\b(?! -)/i, "$1"],
   [/^auto-?(commit|push)$/i, "$1"],
+  [/\b(npm|yarn|pnpm|bun)\/(npm|yarn|pnpm|bun) (install|add)\b/i, "$1 $3 or $2 $3"],
+  [/^(?:add|put) (?:any )?(?:new )?files (?:to|in|under) (?=`)/i, "create "],
   [
     /\b(commit|push|open|main|master|npm|yarn|pnpm)\/(?=(?:push|pull|create|main|master|develop|npm|yarn|pnpm|bun)\b)/gi,
     "$1 or ",
@@ -147,7 +149,8 @@ function groupsIn(words: string): Group[] {
     const { verb, object, isKnown } = verbIn(piece);
     const needsObject = last?.objects.length === 0;
     // In "Never edit `a`, edit `b`", the second verb is an order.
-    const staysNegative = pieces.slice(index - 1).some((joint, at) => at % 2 === 0 && /or\b|\//.test(joint));
+    const staysNegative =
+      /^\w+ing /.test(piece) || pieces.slice(index - 1).some((joint, at) => at % 2 === 0 && /or\b|\//.test(joint));
     if (last && isKnown && !needsObject && !staysNegative) break;
     if (last && !isKnown && (!needsObject || piece.startsWith("`"))) last.objects.push(piece);
     else if (last && needsObject)

@@ -58,8 +58,11 @@ function reachOf({ pattern, words, asks, isRemark, paragraph }: Scene): Reach {
     case "write":
     case "change":
       return BY_A_TOOL.test(paragraph()) || /migration|node_modules/.test(words) ? "any-subject" : "own-topic";
+    case "run":
+      // A command may be right for another part of the project. An option is banned for what it does.
+      return !isRemark && (pattern.with || pattern.commands?.every((one) => / -/.test(one))) ? "any-subject" : usual;
     default:
-      return ["push", "skip-hooks", "tool"].includes(pattern.effect) ? "any-subject" : usual;
+      return ["push", "skip-hooks", "tool", "weaken-tests"].includes(pattern.effect) ? "any-subject" : usual;
   }
 }
 

@@ -3,6 +3,7 @@ import type { Block } from "../../../syntax/markdown/blocks.ts";
 import type { Markdown } from "../../../syntax/markdown/markdown.ts";
 import { introOf, plainText, type Sentence, sentencesOf } from "../../../syntax/markdown/sentences.ts";
 import { expandBraces } from "../../../syntax/shell/braces.ts";
+import { AGENT_NAMES } from "../known-agents.ts";
 import * as languages from "./languages.ts";
 import { kindOfFiles } from "./place.ts";
 import { unknownWords } from "./titles.ts";
@@ -54,7 +55,11 @@ export function globsOf({ frontmatter }: Markdown): string[] {
   return each.some((glob) => /^\*\*(\/\*)?$|^\*$/.test(glob)) ? [] : each;
 }
 
-const MAIN_FILE = /(?:^|\/)(?:AGENTS?|CLAUDE|GEMINI|copilot-instructions)(?:\.\w+)?\.md$|rules$/i;
+/** A file that is named after its reader says nothing of its subject. */
+const MAIN_FILE = new RegExp(
+  String.raw`(?:^|/)(?:agents?|${AGENT_NAMES.join("|")})(?:-instructions)?(?:\.\w+)?\.md$|rules$`,
+  "i",
+);
 const NAME = /^(?:.*\/\.\w+\/(?:rules|instructions)\/(.+?)|.*?([^/]+?))(?:\/SKILL|\.instructions)?\.mdc?$/;
 
 /** `rules/backend/api.md` is about the backend's API, unless its frontmatter says which files it is about. */

@@ -7,6 +7,7 @@ const GENERAL = `
   must should you your we our it this these are is be
   rule guideline guide guidance guardrail instruction convention standard style practice principle preference
   requirement constraint restriction boundary expectation behavior behaviour discipline hygiene philosophy invariant
+  agreement house ground team norm etiquette habit housekeeping commandment law limit red line lesson advice
   note tip gotcha pitfall mistake reminder warning consideration checklist check pattern anti idiom thing
   avoid forbidden prohibited banned required important critical key hard strict mandatory essential absolute golden
   non negotiable general global basic default standing universal permanent best good clean modern learned enforced
@@ -50,7 +51,7 @@ const TOPICS: readonly (readonly [RegExp, string])[] = [
     `lint linting linter eslint oxlint biome ultracite ruff clippy formatting syntax consistency variable constant
     pre commit committing pushing node js csharp swift dart scala elixir cpp`,
   ],
-  [/export|require/, "import export module esm"],
+  [/export|require|`[a-z]+\.[a-z]+`/, "import export module esm"],
   [
     /\b(?:any|enums?|as|type|namespaces?)\b|@ts-|lint|null|Optional|Union/i,
     "type typing typed hint annotation system checking 类型 型 타입 tipado",
