@@ -196,6 +196,7 @@ test.each([
 test.each([
   ["Never commit `.env` or customer data.", "Never commit `.env`."],
   ["Never use `eval()` or clever tricks.", "Never use `eval()`."],
+  ["No shortcuts: `src/ui/` must not import `pg` or `ws`.", "Never import `pg` or `ws` in `src/ui/`."],
   ["Do not change dependencies without approval.", "Ask before you add a dependency."],
   ["Ask first: adding new packages, changing the build", "Ask before you add new packages."],
 ])("a rule that holds a part of %j says only %j", (quote, say) => {
@@ -259,4 +260,9 @@ test.each([
 
 test("an agent's tool needs no backticks", () => {
   expect(rulesOf("Do not use WebSearch.")[0].deny).toEqual([{ effect: "tool", names: ["WebSearch"] }]);
+});
+
+test("a ban that the next sentence lifts on request only asks", () => {
+  const rules = rulesOf("Never push to main. Only push to main if explicitly instructed.");
+  expect(answer(rules, "git push origin main")).toBe("ask");
 });

@@ -48,6 +48,7 @@ export const agentRuleMatchesNothing = defineCheck({
           ? {
               ...where,
               message: `No file matches ${all} from the repository's root, so ${agent.title}'s CLI never loads this rule.`,
+              cause: "not from the root",
               fix: "write the path from the root, with no leading slash, or start it with `**/`.",
             }
           : {

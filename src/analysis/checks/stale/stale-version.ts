@@ -22,6 +22,7 @@ const OWN_VERSION =
 /** The text before a version shows that it is another than the one in use. */
 const OTHER_VERSIONS =
   /\b(?:since|until|before|after|from|in|on|as of|upgrad\w+|migrat\w+|support\w*|compatib\w+|introduc\w+|test(?:ed|s)?|verified|against|matrix|ci|docker(?!file)\w*|lambda|min\w*|least|desde|hasta|en|soport\w+)\b/i;
+const STATES_THE_STACK = /\b(?:built|based|run(?:s|ning)|written|service|app(?:lication)?|backend|API) (?:on|in)\b/i;
 /** As in a list of the stack. "Svelte 4 stores" speaks of what that release had. */
 const ENDS_THE_NAME =
   /^"?`?\**(?:\s*$|[,.;:)]| ?[+(/|·&→—–-]| (?:with|and|for|app|application|project|monorepo|LTS|con|y)\b)/i;
@@ -84,7 +85,9 @@ function* outdatedIn(project: Project, file: InstructionFile, { block, start, en
   for (const { 0: said, 1: version = "", 2: orLater, index } of text.matchAll(VERSION)) {
     const lead = text.slice(0, index);
     if (from + index < start || !ENDS_THE_NAME.test(text.slice(index + said.length))) continue;
-    const wording = lead.replace(/\b(?:built|based|running|written) (?:on|in)\b/i, "").replace(/^[^:]{0,30}:/, "");
+    // What is supported may be a range of releases, unless the text gives its floor.
+    const stating = orLater ? lead.replace(/\bsupports?\b/i, "") : lead;
+    const wording = stating.replace(STATES_THE_STACK, "").replace(/^[^:]{0,30}:/, "");
     if (OTHER_VERSIONS.test(wording) || GENERATION.test(lead + said)) continue;
     if (isAside(lead, text.slice(index + said.length))) continue;
     const isFloor = orLater !== undefined || FLOOR.test(lead);

@@ -37,6 +37,10 @@ const isStartedBy = (span: string, command: string): boolean =>
 const isOtherLanguage = (text: Advised): boolean =>
   text.deed.includes("`==`") && otherSpans(text).length > 0 && !text.paragraph.includes("===");
 
+const SUPPRESSION = /-disable|-ignore|noqa|nolint|#\[allow/;
+/** "No `any`; use `eslint-disable` for gaps in the types" lets it through with a comment. */
+const offersSuppression = ({ deed, advice }: Advised): boolean => SUPPRESSION.test(advice) && !SUPPRESSION.test(deed);
+
 /** A team's own variant of Conventional Commits, with something before the type. */
 const OTHER_FORM =
   /gitmoji|emoji prefix|(?:`|\n)(?:\[[^\]]+\]|<emoji>|<ticket>|[A-Z]+-\d+|\p{Emoji_Presentation}):? (?:<|\w+[:(])/u;
@@ -71,7 +75,7 @@ export function sparingAdvice(pattern: EffectPattern, text: Advised): EffectPatt
       // "Use undici's `fetch`" names a call without its brackets.
       const advised = [...spansIn(text.advice), ...text.advice.split(/[\s`]+/).map((word) => `${word}(`)];
       const isAdvised = pattern.regex?.some((one) => advised.some((code) => compileExpression(one).test(code)));
-      return isAdvised || isOtherLanguage(text) ? undefined : sparingWrapper(pattern, text);
+      return isAdvised || isOtherLanguage(text) || offersSuppression(text) ? undefined : sparingWrapper(pattern, text);
     }
     case "commit":
       return pattern["message-not"] && (OTHER_FORM.test(text.paragraph) || isForTitlesOnly(text)) ? undefined : pattern;

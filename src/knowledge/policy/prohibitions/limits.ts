@@ -8,7 +8,7 @@ import { type Act, actsIn, type Subject } from "./phrase.ts";
 import { combined, exceptedIn, limitedTo, type Where, whereOf } from "./place.ts";
 import { inScope } from "./scope.ts";
 import type { Surroundings } from "./surroundings.ts";
-import { ADVICE, ALLOWS, ASKING, CONDITION, ORDER } from "./wording.ts";
+import { ADVICE, ALLOWS, ASKING, CONDITION, ORDER, WAY_ROUND } from "./wording.ts";
 
 /** What one ban forbids, within its limits. */
 export interface Forbidden {
@@ -51,7 +51,7 @@ function filesAllowedBy(before: readonly string[], after: readonly string[], fol
     }),
     ...after.map((text) => {
       if (text.search(ASKING) === 0 || INSISTS.test(text)) return {};
-      return [EXCEPTION, ALLOWS, LIMITS].some((form) => form.test(text)) ? exceptedIn(text, folder) : {};
+      return [EXCEPTION, WAY_ROUND, ALLOWS, LIMITS].some((form) => form.test(text)) ? exceptedIn(text, folder) : {};
     }),
   ];
   return each.every((where) => where !== undefined) ? each.reduce(combined, {}) : undefined;
@@ -111,7 +111,9 @@ export function forbiddenBy(part: Part, parts: readonly Part[], around: Surround
   const { acts, isWhole } = actsIn(ban.deed.replace(ASKING, ""), { folder, isAlone, subject: subjectOf(opening) });
   if (acts.length === 0) return undefined;
 
-  const where = filesAllowedBy(before, after, folder);
+  // In "no `a`, no `b` unless needed", the exception may be for both.
+  const shared = later.flatMap(({ ban, joint, text }) => (ban && joint === "," && /\bunless\b.*/.exec(text)) || []);
+  const where = filesAllowedBy(before, [...after, ...shared], folder);
   const advice = showCode([...after.filter((text) => ADVICE.test(text)), around.advice].join(" ").trim());
   const asks = asksFirst(ban, later);
   const choices = showCode(before.filter(isChoice).join(" "));

@@ -193,7 +193,10 @@ interface Acts {
   readonly isWhole: boolean;
 }
 
-function objectsOf({ objects }: Group, { subject, isAlone }: Setting): readonly string[] {
+function objectsOf({ objects, verbs }: Group, { subject, isAlone }: Setting): readonly string[] {
+  // In "`feature/*`: never push", the subject is a branch, although it looks like a path.
+  if (objects.length === 0 && verbs.includes("push") && subject?.spans.some((span) => showCode(span).includes("/")))
+    return [];
   const pronoun = objects.length === 1 && subject?.fitsPronoun ? PRONOUN.exec(objects[0] ?? "") : null;
   if (objects.length > 0 && !pronoun) return objects;
   return subject?.spans.map((span) => (pronoun?.[1] ? `existing ${span}` : span)) ?? (isAlone ? [""] : []);

@@ -40,8 +40,13 @@ function givesOtherOrder(parts: readonly Part[], isAboutForm: boolean): boolean 
 /** "edit `a`" and "edit `b`" as "edit `a` or `b`". Wordings of one lock, such as "stage" and "commit", count once. */
 function listed(acts: readonly Act[]): string {
   const each = [...new Set(new Map(acts.map(({ effects, words }) => [JSON.stringify(effects), words])).values())];
-  const verbOf = (words = ""): string => /^\S+ (?=`)/.exec(words)?.[0] ?? "\0";
-  return each.map((words, at) => words.replace(verbOf(each[at - 1]), "")).join(" or ");
+  const verbOf = (words = ""): string => /^\S+ (?=`|from `)/.exec(words)?.[0] ?? "\0";
+  const place = / in `[^`]+`(?: (?:and|or) `[^`]+`)*$/.exec(each[0] ?? "")?.[0] ?? "";
+  const shared = each.every((words) => words.endsWith(place)) ? place : "";
+  const shortened = each.map((words, at) =>
+    words.slice(0, words.length - shared.length).replace(verbOf(each[at - 1]), ""),
+  );
+  return shortened.join(" or ") + shared;
 }
 
 const actsThat = (found: readonly Forbidden[], asks: boolean): Act[] =>

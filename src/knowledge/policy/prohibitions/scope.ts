@@ -12,7 +12,7 @@ import { isEveryCommitOrPush } from "./phrase.ts";
 import { exceptedIn, kindOfFiles, limitedTo, type Where, whereOf } from "./place.ts";
 import type { Surroundings } from "./surroundings.ts";
 import { unknownWords } from "./titles.ts";
-import { ADVICE, ALLOWS, BY_A_TOOL, CONDITION, OWN_MOOD } from "./wording.ts";
+import { ADVICE, ALLOWS, BY_A_TOOL, CONDITION, OWN_MOOD, WAY_ROUND } from "./wording.ts";
 
 /** One thing that a sentence forbids, with the text around it. No code is hidden here. */
 interface Scene extends Surroundings {
@@ -120,13 +120,14 @@ const TAKES_BACK =
   /^(?:\w+, )?(?:unless|except|but|however|only use|use (?:it|them) only|단,)|\b(?:if|when|where) (?:\S+ ){0,3}(?:must|needed|need to|have to|necessary|required)\b|例外|예외|ただし|^excep[cç]|^ausnahme/i;
 
 /** The sentences that take some of the ban back: those after it, and those of its file that name the same code. */
-function exceptionsTo({ words, later, allowances }: Scene): string[] {
+function exceptionsTo({ words, later, allowances, asks }: Scene): string[] {
   const [span] = spansIn(words);
   const namesIt = (text: string): boolean => span !== undefined && text.includes(span);
   const takesBack = (text: string): boolean =>
-    namesIt(text)
-      ? /^(?:if|when|only)\b/i.test(text) || TAKES_BACK.test(text)
-      : !OWN_MOOD.test(text) && (ALLOWS.test(text) || TAKES_BACK.test(text));
+    (namesIt(text) || !OWN_MOOD.test(text)) &&
+    (TAKES_BACK.test(text) ||
+      (!asks && WAY_ROUND.test(text)) ||
+      (namesIt(text) ? /^(?:if|when|only)\b/i : ALLOWS).test(text));
   return [...later.filter(takesBack), ...(span ? allowances().filter(namesIt) : [])];
 }
 

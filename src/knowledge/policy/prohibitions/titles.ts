@@ -20,7 +20,7 @@ const GENERAL = `
   de del la le los y e et und regla regra regel regeln règle convencion convencione convenção convenções
   konventionen estilo código codigo generale gerai geral importante nota wichtige grundsätze desarrollo padrõe
   princípio principio básico buena boa práctica prática bonne pratique proyecto projeto projet restriccione
-  arquitectura erreur eviter éviter
+  arquitectura erreur eviter éviter l d équipe equipe equipo
   规范 规则 約定 约定 原则 要求 约束 指南 注意 事项 事項 重要 核心 通用 基本 项目 开发 代码 编码 风格 质量 禁止 最佳实践 与 和
   ルール 規約 方針 原則 ガイドライン コーディング コード スタイル 開発 実装 プロジェクト 運用 ワークフロー の 点
   규칙 컨벤션 원칙 가이드 코딩 코드 스타일 개발 프로젝트 주의 사항 핵심 금지`;

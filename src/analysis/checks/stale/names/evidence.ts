@@ -11,6 +11,8 @@ const REEXPORTS_ALL = /^[ \t]*(?:export \* from|pub\S* use .*\*;|from \S+ import
 const CALLBACK =
   /^(?:__\w+__|method_missing|respond_to_missing|to_[a-z]+|toString|toJSON|hashCode|component[A-Z]\w+|get(?:ServerSide|Static|Initial)(?:Props|Paths)|generate(?:Metadata|StaticParams)|ngOn\w+|set[uU]p\w*|tear[dD]own\w*|on(?:Create|Start|Resume|Destroy)|viewDid\w+|ServeHTTP|(?:Unm|M)arshal[A-Z]+|TestMain)$/;
 const TOOLS_SETTINGS = /^\..*\.(?:ya?ml|json)$|\.html$/;
+/** A copy of a library, whose folder or file is named with its release. */
+const OTHERS_CODE = /(?:^|\/)(?:deps|vendor|third_party)\/|-\d+\.\d+\.\d+[./]/;
 /** In a line that is younger than the removal, these tell of the old code. */
 const LOOKS_BACK = /\b(?:older|original(?:ly)?|earlier|once|prior|had|used to|until)\b/i;
 /** Words such as "correct" and "usually" also make a hedge of this kind, and say less. */
@@ -42,7 +44,7 @@ const GONE: Signs = [
   [6, (name) => name.wasDefined || name.wasString || name.leftHome || name.isLastWordGone || name.wasField],
   [-10, (name) => name.mayHavePrefix && !name.wasReadWhole],
   // A test's filter also matches longer names.
-  [-10, (name) => name.form === "command" && name.isAboutTests && name.homeText.includes(name.name)],
+  [-10, (name) => name.isInCommand && name.isAboutTests && name.homeText.includes(name.name)],
   [2, (name) => name.removal?.renamedTo],
   [-3, (name) => !isTied(name)],
   // A comment may well explain a name that is some other program's.
@@ -51,6 +53,13 @@ const GONE: Signs = [
   [-10, (name) => name.inSample && ((name.wasLocal && !name.wasSoQualified) || name.wasInOtherLanguage)],
   [-3, (name) => name.inSample && !name.wasTopLevel && (name.written === name.name || name.isAboutTests)],
   [-4, (name) => name.inSample && name.isAmongStrangers],
+  // A sample of style shows a form, whatever names it happens to use.
+  [
+    -4,
+    (name) =>
+      name.inSample && !name.removal?.renamedTo && (name.file.kind === "subagent" || name.hedges().has("example")),
+  ],
+  [-10, (name) => name.wasOnlyIn((path) => OTHERS_CODE.test(path))],
   [-3, (name) => name.inPrompt && name.form === "plain" && name.wasLocal && !name.wasSoQualified],
   // In `query.isError`, any variable would do.
   [-5, (name) => name.wasLocal && name.wasDefined && !name.isVariable && name.written.startsWith(`${name.name}.`)],

@@ -86,6 +86,7 @@ export function factsOf(absent: AbsentName) {
     isAboutTests: ABOUT_TESTS.test([...file.path.split("/").slice(-2), block.heading?.text, block.text].join()),
     /** The page names the deleted file too, and may be one that brings it back. */
     namesDeletedFile: absent.isFileGone && removal !== undefined && file.markdown.text.includes(removal.file),
+    isInCommand: absent.form === "command" || /`\w+ [^`]*\btest\b[^`]*$/.test(block.text.slice(0, start - block.start)),
     inCodeBlock: block.kind === "code",
     /** In a code block of a programming language, rather than a command or a list. */
     inSample: language !== undefined,

@@ -55,7 +55,7 @@ const AROUND_NAME =
 export const isDistinctive = (name: string): boolean => /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[a-zA-Z\d]_[a-zA-Z]/.test(name);
 export const wordsOfName = (name: string): string[] => name.split(/(?<=[a-z\d])(?=[A-Z])|[_-]/);
 const STAND_IN =
-  /^(?:[mM]y|[yY]our|[sS]ome|[fF]oo|[bB]ar|YOUR|MY)(?![a-z])|(?:Your|_your|Foo|_foo)(?![a-z])|[a-z_][XYN](?![a-z\d])|[xX]xx|XXX|^[eE]xample/;
+  /^(?:[mM]y|[yY]our|[sS]ome|[fF]oo|[bB]ar|YOUR|MY)(?![a-z])|(?:Your|_your|Foo|_foo)(?![a-z])|[a-z_][XYN](?![a-z\d])|[xX]xx|XXX|^[eE]xample|^(?:camel|Pascal|snake_|UPPER_|SCREAMING_SNAKE_|UPPER_SNAKE_)(?:[cC]ase|CASE)$/;
 /** Not PascalCase, which outside a code span is a product's name. */
 const NAME_IN_PROSE = /(?<=^|[\s(*])(?:[a-z]{2,}[A-Z]|[a-zA-Z\d]+_[a-zA-Z])\w{1,80}(?=(?:\(\))?[*.,:;)]*(?:\s|$))/g;
 const SHELL = /^(?:bash|sh|shell|zsh|console|powershell|pwsh)$/;

@@ -19,11 +19,14 @@ import { CONSTANT, codeFileOf, isDistinctive, pathsByBlock } from "./mentions.ts
 /** `const LIMIT: u32 = 5;`, `"limit": 5,` or `mode = "fast"`. */
 const ASSIGNMENT =
   /^[^=:(\n#/]{0,40}?([A-Za-z][\w-]{3,})["']?(?:(?::[^=\n]{1,40}|[ \t]+(?:u?int|float|string|bool)\d*)?[ \t]*:?=|:)[ \t]*(\d[\d_]*(?:\.\d+)?|true|false|"[^"\n]{1,80}"|'[^'\n]{1,80}')[ \t]*[;,]?[ \t]*(?:\r?$|\/\/|#)/gim;
+/** `{ port: 5180 }`, inside a line. */
+const INLINE_FIELD = /[{,] ?(\w{4,}): (\d+|true|false)(?= ?[,}])/g;
 /** `getenv("LIMIT", 5)` or `env.LIMIT ?? "5"`. */
 const DEFAULT_OF_VARIABLE = /(?:env\w*(?:\.\w+)?\(["']|env\.)(\w{4,})(?:["'], |["')]* [|?]{2} )["']?(\d+)\b/gi;
 /** `limit: z.number().default(5)` or `limit: int = Field(default=5)`. */
 const DEFAULT_OF_FIELD =
   /^[ \t]*(\w{4,})\b.{0,80}?[.( ]default[(=](\d[\d_]*(?:\.\d+)?|true|false|"[^"\n]{1,80}"|'[^'\n]{1,80}')[,)]/gim;
+const VALUE_FORMS = [ASSIGNMENT, INLINE_FIELD, DEFAULT_OF_VARIABLE, DEFAULT_OF_FIELD];
 const QUOTED_VALUE =
   /(?<![\w.#~<>≤≥/-])(?:\d[\d_,]*\d|\d)(?:\.\d+)?(?![\w.-]*\d|[+/])|\b(?:true|false)\b|(?<=(?:=|:|\bis|\bto|default) [`"']{1,2})[\w./-]{2,80}(?=[`"'])/gi;
 const KEY = /(?<=[`*])[A-Za-z]\w{3,}(?=[`*:= ])/g;
@@ -31,7 +34,7 @@ const KEY = /(?<=[`*])[A-Za-z]\w{3,}(?=[`*:= ])/g;
 const KEY_IN_WORDS = /\b(?:([a-z]+)[ _-])?([a-z]+)[\s:=*`]+(?:(?:of|is|to) )?$/i;
 const SETTINGS_AT_TOP = /^(?!.*lock|package\.json)[^/]+\.(?:toml|ya?ml|json|cfg|ini|config\.[cm]?[jt]s)$/;
 /** The value is one to pass or set, as in `--timeout 10` and "with `DEBUG=false`". */
-const IS_CHOSEN = /\s--[\w-]+[ =]$|\b(?:with|set|setting|when|if|pass) `\w+=$/i;
+const IS_CHOSEN = /\s--[\w-]+[ =]$|\b(?:with|set|setting|when|if|pass) `\w+=$|\b(?:when|if|unless) `?$/i;
 /** A value belongs to a name at most this many characters before or after it. */
 const [NAME_BEFORE, NAME_AFTER] = [80, 30];
 /** Limits on what is read for one name. */
@@ -45,7 +48,7 @@ const kindOf = (value: string): string =>
   /^[\d.]+$/.test(value) ? "number" : /^(?:true|false)$/.test(value) ? "boolean" : "text";
 
 function assignmentsIn(text: string): { key: string; value: string }[] {
-  const found = [ASSIGNMENT, DEFAULT_OF_VARIABLE, DEFAULT_OF_FIELD].flatMap((pattern) => [...text.matchAll(pattern)]);
+  const found = VALUE_FORMS.flatMap((pattern) => [...text.matchAll(pattern)]);
   return found.map(([, key = "", value = ""]) => ({ key, value: plain(value) }));
 }
 

@@ -121,7 +121,7 @@ const MODEL_LAYOUT = /(?:\[[a-z-]+\][-.][\w-]+\.\w[^[]*){2}/;
 
 /** Signs that the text means some other place. */
 const MEANT_ELSEWHERE: Signs = [
-  [-30, (path) => path.readsFromPackage || path.isSlashCommand],
+  [-30, (path) => path.readsFromPackage || path.isSlashCommand || path.isAddress],
   // In a prompt, a code block shows sample input or output.
   [-6, (path) => path.inPrompt && (path.isInSample || (path.kind === "operand" && path.past?.isGuessed))],
   [

@@ -83,7 +83,10 @@ export function factsOf(project: Project, absence: Absence) {
     isInToolsFolder: TOOLS_FOLDER.test(written),
     isSkillsOwnPage: file.kind === "skill" && SKILLS_OWN_PAGE.test(written),
     isWorkingPage: WORKING_PAGE.test(written),
-    hasStockName: /\/(?:script|file|module|feature|test\.(?:spec|test))\.\w+$|generated_*\//.test(written),
+    hasStockName: /\/(?:script|file|module|(?:test_)?feature|test\.(?:spec|test))\.\w+$|generated_*\//.test(written),
+    /** As in "the site at `/docs/`". */
+    isAddress:
+      written.startsWith("/") && /\b(?:site|page|served|mounted|hosted|routes?) (?:at|on|under) `?$/i.test(before),
     isSlashCommand: /^\/[\w-]+$/.test(written) && /slash.?commands?/i.test(`${block.heading?.text} ${block.text}`),
     /** A framework's `[id]`, two words around a slash, or a place in another checkout. */
     mayBeNoPath:
@@ -109,7 +112,8 @@ export function factsOf(project: Project, absence: Absence) {
     isAboutProject: isAboutProject(project, file),
     describesProject: describesProject(project, file),
     // The repository.
-    content: past && contentOf(past.files),
+    // A folder with only a README was kept for what a program puts there.
+    content: past && contentOf(isFile ? past.files : past.files.filter((path) => !/\/README(?:\.txt)?$/.test(path))),
     /** A link into a folder beside the page, such as a skill's `references/`, that is missing altogether. */
     lacksOwnFolder:
       file.kind === "skill" && /^(?:\.\/)?\w[^/]*\//.test(written) && anchored === undefined && now === undefined,

@@ -79,9 +79,14 @@ export const mcpServerBroken = defineCheck({
     // A plugin's file may list its servers at the top.
     const isPlugin = project.host.stat(join(project.root, ".claude-plugin"));
     const [firstKey] = Object.keys(value).filter((key) => isRecord(value[key]));
+    // Visual Studio reads the same file, and wants `servers`.
+    const isVisualStudios = firstKey === "servers" && project.files().some((name) => /\.slnx?$/.test(name));
     if (!("mcpServers" in value) && firstKey && !isPlugin) {
       const message = `${none}: it looks under \`mcpServers\`, not \`${firstKey}\`.`;
-      yield { at: { file, line: lineOf([firstKey]) }, severity: "error", message, fix: "put them under `mcpServers`." };
+      const fix = isVisualStudios
+        ? "if you use Claude Code too, repeat them under `mcpServers`."
+        : "put them under `mcpServers`.";
+      yield { at: { file, line: lineOf([firstKey]) }, severity: isVisualStudios ? "info" : "error", message, fix };
     }
     for (const [name, server] of Object.entries(fieldsOf(value.mcpServers))) {
       if (!isRecord(server) || isCommentKey(name)) continue;
@@ -94,6 +99,7 @@ export const mcpServerBroken = defineCheck({
   fires: {
     comment: { [FILE]: '{ // ours\n"mcpServers": {} }' },
     "another client's layout": { [FILE]: '{ "servers": { "db": { "command": "db" } } }' },
+    "Visual Studio's layout, as info": { [FILE]: '{ "servers": { "db": { "command": "db" } } }', "Shop.sln": "" },
     "URL without a type": servers({ docs: { url: "https://example.com/mcp" } }),
     "missing script": servers({ db: { command: "node", args: ["tools/db.js"] } }),
     "a variable without braces": servers({ db: { command: "db", env: { TOKEN: "$TOKEN" } } }),
