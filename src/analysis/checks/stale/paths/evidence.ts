@@ -80,6 +80,8 @@ function isAgentsWork(path: PathFacts): boolean {
 
 /** Data, reports and plans are made again, wherever the last one went. */
 function mayComeBack(path: PathFacts): boolean {
+  // What a tool wrote in its folder was put away elsewhere, and the tool writes the next one in the same place.
+  if (path.isInToolsFolder && path.hasMoved && !path.now?.startsWith(".") && !path.inInstructions) return true;
   if (wasSource(path)) return false;
   if (path.isMade || path.isFilled) return path.isFile || !(path.keptItsName && path.past?.movedWhole);
   if (path.hasMoved) return false;
@@ -98,8 +100,8 @@ const NO_LOSS: Signs = [
   [-14, (path) => !path.hasMoved && isAgentsWork(path)],
   [-6, (path) => path.kind !== "link" && mayComeBack(path)],
   [-6, (path) => path.kind !== "link" && onlyIllustrates(path)],
-  // A bare name in an example shows how files are named.
-  [-10, (path) => path.isBareName && path.isCalled("example") && !path.isLink],
+  // An example of a name shows how files are named.
+  [-10, (path) => path.isCalled("example") && (path.isBareName || path.isAboutNaming) && !path.isLink],
   // A line that came later may mean any project's `libs/` or `lint.json`.
   [
     -5,
