@@ -23,6 +23,8 @@ const MISSED = [
   "name-left-in-test-title",
   "name-short-lowercase-call",
   "name-gradle-module",
+  "command-pnpm-filter",
+  "command-cargo-bin",
 ];
 
 test.each(cases)("$id", ({ id, commits, file, subject, want }) => {

@@ -18,6 +18,7 @@ const READERS: readonly (readonly [file: RegExp, declaration: RegExp, name?: str
   [/\.(?:nvmrc|node-version)$/, /^\s*v?(?<range>\d[\d.]*)/g, "node"],
   [/\.ruby-version$/, /(?<range>\d[\d.]*)/g, "ruby"],
   [/(?:\.tool-versions|\.?mise\.toml)$/, /^(?!min_)(?<name>\w+)(?: = "| +)(?<range>\d[\d.]*)/gm],
+  [/Gemfile$/, /^ *gem ["'](?<name>[\w-]+)["'], ["'](?:~> ?)?(?<range>\d[\d.]*)/gm],
   [/pom\.xml$/, /spring-boot-starter-parent<\/artifactId>\s*<version>(?<range>\d[\d.]*)/g, "spring boot"],
   [/pom\.xml$/, /<(?<name>[\w-]+)\.version>(?<range>\d[\d.]*)/g],
   [/(?:docker-)?compose\.ya?ml$/, /^[ \t]+image: ["']?(?<name>(?!node:|python:)[\w-]+):(?<range>\d[\d.]*)/gm],

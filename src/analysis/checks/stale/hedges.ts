@@ -18,7 +18,7 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
   [
     "gone",
     words(
-      "removed|deleted|no longer|formerly|originally|previous(?:ly)?|used to (?:be|live)|renamed|rename (?:from|of)|moved|migrated|replace[sd]|legacy|deprecated|obsolete|retired|extracted to|old|former|gone|dropped|was|were|archived|superseded|historical|(?:is|remains) (?:only )?an? (?:read|legacy|compatibility) fallback|(?:does|do)(?: not|n't) exist|changelog|eliminad[oa]s?|eliminó|borrad[oa]s?|ya no|antigu[oa]s?|viej[oa]s?|obsolet[oa]s?|renombrad[oa]s?|movid[oa]s?|reemplaza[a-zà-ÿ]*|no (?:hay|existen?)|era",
+      "removed|deleted|no longer|formerly|originally|previous(?:ly)?|used to (?:be|live)|renamed|rename (?:from|of)|moved|migrated|replace[sd]|legacy|deprecated|obsolete|retired|extracted to|(?:promoted|extracted|split|ported|merged) (?:from|out of)|old|former|gone|dropped|was|were|archived|superseded|historical|(?:is|remains) (?:only )?an? (?:read|legacy|compatibility) fallback|(?:does|do)(?: not|n't) exist|changelog|eliminad[oa]s?|eliminó|borrad[oa]s?|ya no|antigu[oa]s?|viej[oa]s?|obsolet[oa]s?|renombrad[oa]s?|movid[oa]s?|reemplaza[a-zà-ÿ]*|no (?:hay|existen?)|era",
       "supprim[a-zà-ÿ]+|anciens?|anciennes?|removid[oa]s?|antig[oa]s?|entfernt|gelöscht|veraltet",
     ),
   ],
@@ -84,7 +84,7 @@ const AMBIGUOUS = words(
 const MAY_FOLLOW: readonly Hedge[] = ["gone", "optional", "elsewhere"];
 const IS_MADE = /^\W*(?:is |are |will be |gets )?(?:auto-?)?(?:created|generated|new\))/i;
 const HISTORY =
-  /\b(?:change ?log|(?:version|release|revision|change) history|release notes|historial de (?:cambios|versiones))\W*$|\brecent (?:updates|changes)\b|\((?:already )?(?:fixed|resolved)\b|\b(?:built|done|completed|fixed|shipped|changed) (?:in )?(?:this|last) session\b|\((?:completed|finished|done)\b[^)]*\b20\d\d\)/i;
+  /\b(?:change ?log|(?:version|release|revision|change) history|release notes|historial de (?:cambios|versiones))\W*(?:$|\()|^\W*obsolete\b|\brecent (?:updates|changes)\b|\((?:already )?(?:fixed|resolved)\b|\b(?:built|done|completed|fixed|shipped|changed) (?:in )?(?:this|last) session\b|\((?:completed|finished|done)\b[^)]*\b20\d\d\)/i;
 /** A table with such a column has rows about other repositories. */
 const NAMES_REPOSITORIES = /(?:^|\|)[ *]*(?:repo(?:sitor(?:y|io))?|project|proyecto)s?[ *]*(?:\||$)/i;
 /** The name is part of something that somebody might say. */
@@ -128,6 +128,17 @@ const readerOf = memoize((markdown: Markdown) => ({
   samplesFrom: markdown.blocks.find((block) => holdsFence(block) || isInsideOut(markdown, block))?.start ?? Infinity,
   before: new Map(markdown.blocks.map((block, index) => [block, markdown.blocks[index - 1]])),
 }));
+
+/** After "Clone the plugin's repository", the later steps of the list are in that one. "Clone the repository" means this one. */
+function followsClone({ text }: Markdown, { item, start }: Block): boolean {
+  const steps =
+    item &&
+    text
+      .slice(Math.max(0, start - 400), start)
+      .split(/\n\r?\n/)
+      .at(-1);
+  return /^\d\. Clone (?:the|an?|your) (?!git |project)[\w'-]+ repo/m.test(steps ?? "");
+}
 
 /** In a code block: the comments on the line and above it. */
 function commentsAround(block: Block, offset: number): string {
@@ -188,6 +199,8 @@ export function hedgesAt(markdown: Markdown, block: Block, offset: number): Hedg
     if (hedgesOfLabel(above).includes("example")) far.push("example");
     if (HISTORY.test(above.text)) close.push("gone");
   }
+  if (followsClone(markdown, block) || /^[^`\n]*` there\b/.test(markdown.text.slice(offset, offset + 200)))
+    close.push("elsewhere");
   if (block.header && NAMES_REPOSITORIES.test(block.header.text)) close.push("elsewhere");
   if (offset > samplesFrom) close.push("example");
   if (BEARS_FAILURE.test(markdown.text.slice(offset, offset + 200))) close.push("optional");
@@ -207,7 +220,7 @@ export function hedgesAt(markdown: Markdown, block: Block, offset: number): Hedg
     const lead = markdown.text.slice(Math.max(start, offset - 300), offset);
     far.push(...hedgesIn(block.kind === "row" ? block.text.slice(0, 1000) : text));
     if (NEGATED.test(withoutNames(lead))) far.push("negated");
-    if (lead.startsWith("Added ")) close.push("gone");
+    if (/^(?:Added |\W*20\d\d-\d\d-\d\d\W)/.test(lead)) close.push("gone");
     close.push(
       ...closeHedges(lead, markdown.text.slice(offset, Math.min(block.kind === "row" ? block.end : end, offset + 300))),
     );

@@ -37,12 +37,20 @@ function packageWithout(project: Project, { runner, within, name }: TaskCall): s
   return isThere || other ? undefined : picked?.file;
 }
 
+/** Without a script of that name, `yarn playwright` starts the program of `@playwright/test`. */
+const runsDependency = (project: Project, { mayBeProgram, name }: TaskCall): boolean =>
+  mayBeProgram &&
+  manifestsOf(project).some(({ dependencies }) =>
+    Object.keys(dependencies).some((dependency) => dependency.split(/[@/]/).includes(name.value)),
+  );
+
 /** Further into a line of prose, the text may be telling what to run in some other place. */
 const LONGEST_LEAD = 160;
 
 function callsIn(project: Project, file: InstructionFile): Call[] {
   return writtenCommands(file.markdown)
     .flatMap(taskCalls)
+    .filter((call) => !runsDependency(project, call))
     .flatMap((call) => {
       const tasks = definedTasks(project, call.runner);
       const needsHistory = call.mayBeProgram || filesNamed(project, call.runner.files).length === 0;

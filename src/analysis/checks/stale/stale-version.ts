@@ -25,7 +25,7 @@ const OTHER_VERSIONS =
 const STATES_THE_STACK = /\b(?:built|based|run(?:s|ning)|written|service|app(?:lication)?|backend|API) (?:on|in)\b/i;
 /** As in a list of the stack. "Svelte 4 stores" speaks of what that release had. */
 const ENDS_THE_NAME =
-  /^"?`?\**(?:\s*$|[,.;:)]| ?[+(/|·&→—–-]| (?:with|and|for|app|application|project|monorepo|LTS|con|y)\b)/i;
+  /^"?`?\**(?:\s*$|[,.;:)]| ?[+(/|·&→—–-]| (?:with|and|for|app|application|project|monorepo|monolith|LTS|con|y)\b)/i;
 /** What a project's tools and manual are built with is not the stack that it describes. */
 const BESIDE_THE_PRODUCT = /^(?:tools|tooling|scripts|docs?)\//;
 /** A release of these is its first two numbers. */
@@ -90,7 +90,7 @@ function* outdatedIn(project: Project, file: InstructionFile, { block, start, en
     const wording = stating.replace(STATES_THE_STACK, "").replace(/^[^:]{0,30}:/, "");
     if (OTHER_VERSIONS.test(wording) || GENERATION.test(lead + said)) continue;
     if (isAside(lead, text.slice(index + said.length))) continue;
-    const isFloor = orLater !== undefined || FLOOR.test(lead);
+    const isFloor = orLater !== undefined || FLOOR.test(lead + text.slice(index, index + said.length + 10));
     const [name, every] = declaredFor(project, file, lead, version);
     // A floor is compared with floors, whatever release is pinned beside them.
     const floors = every.filter(({ range }) => range.startsWith(">="));

@@ -9,10 +9,10 @@ import { hideCode, showCode, spansIn } from "./clauses.ts";
 import { isKnownPackage, isWellKnown } from "./code.ts";
 import { pathFields } from "./path.ts";
 import { isEveryCommitOrPush } from "./phrase.ts";
-import { exceptedIn, kindOfFiles, limitedTo, type Where, whereOf } from "./place.ts";
+import { exceptedIn, kindOfFiles, limitedTo, TESTS, type Where, whereOf } from "./place.ts";
 import type { Surroundings } from "./surroundings.ts";
 import { unknownWords } from "./titles.ts";
-import { ADVICE, ALLOWS, BY_A_TOOL, CONDITION, OWN_MOOD, WAY_ROUND } from "./wording.ts";
+import { ADVICE, ALLOWS, BY_A_TOOL, CONDITION, FORBIDS, OWN_MOOD, WAY_ROUND } from "./wording.ts";
 
 /** One thing that a sentence forbids, with the text around it. No code is hidden here. */
 interface Scene extends Surroundings {
@@ -84,7 +84,9 @@ function unknownIn(part: string, { pattern, words, asks, home }: Scene): string[
   const ban = `${kindOf(pattern)} ${words}${asks ? " ask approval" : ""}`;
   const topics = CONDITION.test(part) ? [part] : part.split(/ ?[&,/] ?| and /i).filter(Boolean);
   const each = topics.map((topic) => unknownWords(showCode(topic), ban, home()));
-  return each.some((unknown) => unknown.every(kindOfFiles)) ? each.flat().filter(kindOfFiles) : each.flat();
+  // Under "Build and test", a ban is not for the tests alone.
+  const isLanguage = (word: string): boolean => (kindOfFiles(word) ?? TESTS) !== TESTS;
+  return each.some((unknown) => unknown.every(isLanguage)) ? each.flat().filter(kindOfFiles) : each.flat();
 }
 
 function limitOfTitle(title: string, scene: Scene): Limit {
@@ -120,15 +122,22 @@ const TAKES_BACK =
   /^(?:\w+, )?(?:unless|except|but|however|only use|use (?:it|them) only|단,)|\b(?:if|when|where) (?:\S+ ){0,3}(?:must|needed|need to|have to|necessary|required)\b|例外|예외|ただし|^excep[cç]|^ausnahme/i;
 
 /** The sentences that take some of the ban back: those after it, and those of its file that name the same code. */
-function exceptionsTo({ words, later, allowances, asks }: Scene): string[] {
+function exceptionsTo({ pattern, words, later, allowances, asks }: Scene): string[] {
   const [span] = spansIn(words);
+  // Whoever goes on to speak of banned code, without forbidding it again, is telling when it may be used.
+  const name = isAboutCode(pattern) && span?.replace(/\W*$/, "");
+  const comesBackTo = (text: string): boolean =>
+    !!name && ["`", "("].some((end) => text.includes(name + end)) && !FORBIDS.test(text) && !OWN_MOOD.test(text);
   const namesIt = (text: string): boolean => span !== undefined && text.includes(span);
   const takesBack = (text: string): boolean =>
     (namesIt(text) || !OWN_MOOD.test(text)) &&
     (TAKES_BACK.test(text) ||
       (!asks && WAY_ROUND.test(text)) ||
       (namesIt(text) ? /^(?:if|when|only)\b/i : ALLOWS).test(text));
-  return [...later.filter(takesBack), ...(span ? allowances().filter(namesIt) : [])];
+  return [
+    ...later.filter((text) => takesBack(text) || comesBackTo(text)),
+    ...(span ? allowances().filter(namesIt) : []),
+  ];
 }
 
 /** The pattern as the text around its ban limits it. Undefined if no pattern can say that limit. */

@@ -4,7 +4,7 @@ import { searchWords } from "../../../../host/search.ts";
 import { lex, type SourceFile } from "../../../../syntax/source/lex.ts";
 import { textOf } from "../../manifests.ts";
 import type { Project } from "../../project.ts";
-import { isTooLargeToSearch, treeOf } from "../tree.ts";
+import { isTooLargeToSearch, nameOf, treeOf } from "../tree.ts";
 import {
   isDefinedIn,
   isModuleOf,
@@ -64,7 +64,8 @@ export const askedNames = memoize((project: Project): NameMention[] => {
   const { withStemOf, isFile } = treeOf(project);
   // The name of a file, a module, a package or a skill need not stand in any code.
   const isOnDisk = (name: string): boolean =>
-    withStemOf(lastPartOf(name)).some((path) => name === lastPartOf(name) || isModuleOf(name, path));
+    withStemOf(lastPartOf(name)).some((path) => name === lastPartOf(name) || isModuleOf(name, path)) ||
+    withStemOf(name).some((path) => nameOf(path) === name);
   return mentionedNames(project).filter(({ home, name }) => {
     if (isOnDisk(name)) return false;
     if (!home || !isFile(home.path)) return !isTooLargeToSearch(project);

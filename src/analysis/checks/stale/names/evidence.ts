@@ -18,6 +18,9 @@ const LOOKS_BACK = /\b(?:older|original(?:ly)?|earlier|once|prior|had|used to|un
 /** Words such as "correct" and "usually" also make a hedge of this kind, and say less. */
 const SAYS_EXAMPLE = /\b(?:e\.?g|ex(?:a|e)m[pl]|for instance|such as|like|ej|beispiel|naming)|[例예]|ример/i;
 
+/** The rest of "`a`, `b`, etc.", from a name in it. */
+const ENDS_OPEN_LIST = /^[^`]*`(?:, `[^`]+`)*,? etc\b/;
+
 type Signs = readonly Sign<Facts>[];
 
 const isAgentsTool = ({ name }: Facts): boolean => agents.some(({ knownNames }) => knownNames?.tools?.includes(name));
@@ -33,7 +36,8 @@ const isTied = (name: Facts): boolean =>
   (!name.wasLocal && !name.isVariable && name.form === "span" && !name.hedges().has("created"));
 
 /** An example still shows the form that it was meant to. */
-const isExample = ({ hedges, block }: Facts): boolean =>
+const isExample = ({ hedges, block, start }: Facts): boolean =>
+  ENDS_OPEN_LIST.test(block.text.slice(start - block.start, start - block.start + 200)) ||
   /\bnaming\b/i.test(block.heading?.text ?? "") ||
   (hedges().get("example") === "close" &&
     (block.kind === "code" || SAYS_EXAMPLE.test(`${block.heading?.text} ${block.text}`)));
@@ -57,7 +61,9 @@ const GONE: Signs = [
   [
     -4,
     (name) =>
-      name.inSample && !name.removal?.renamedTo && (name.file.kind === "subagent" || name.hedges().has("example")),
+      name.inSample &&
+      !name.removal?.renamedTo &&
+      ((!name.inInstructions && !name.wasSoQualified) || name.hedges().has("example")),
   ],
   [-10, (name) => name.wasOnlyIn((path) => OTHERS_CODE.test(path))],
   [-3, (name) => name.inPrompt && name.form === "plain" && name.wasLocal && !name.wasSoQualified],

@@ -70,6 +70,7 @@ export function factsOf(absent: AbsentName) {
     ...absent,
     hedges: lazy(() => hedgesAt(file.markdown, block, start)),
     inPrompt: isPrompt(file),
+    inInstructions: file.kind === "instructions",
     wasThere: earlier.length > 0 || removal !== undefined,
     /** The code wrote it with the same type or module before it, as in `Flag.DARK_MODE`. */
     wasSoQualified: /^[A-Z]\w+\.|::/.test(absent.written) && lines.some((line) => line.includes(absent.written)),

@@ -29,7 +29,7 @@ const DEFAULT_OF_FIELD =
 const VALUE_FORMS = [ASSIGNMENT, INLINE_FIELD, DEFAULT_OF_VARIABLE, DEFAULT_OF_FIELD];
 const QUOTED_VALUE =
   /(?<![\w.#~<>≤≥/-])(?:\d[\d_,]*\d|\d)(?:\.\d+)?(?![\w.-]*\d|[+/])|\b(?:true|false)\b|(?<=(?:=|:|\bis|\bto|default) [`"']{1,2})[\w./-]{2,80}(?=[`"'])/gi;
-const KEY = /(?<=[`*])[A-Za-z]\w{3,}(?=[`*:= ])/g;
+const KEY = /(?<=[`*]|`")[A-Za-z]\w{3,}(?=[`*:= ]|":)/g;
 /** As in "Line length: 88" and "port 5173". */
 const KEY_IN_WORDS = /\b(?:([a-z]+)[ _-])?([a-z]+)[\s:=*`]+(?:(?:of|is|to) )?$/i;
 const SETTINGS_AT_TOP = /^(?!.*lock|package\.json)[^/]+\.(?:toml|ya?ml|json|cfg|ini|config\.[cm]?[jt]s)$/;

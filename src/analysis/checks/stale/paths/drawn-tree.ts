@@ -4,7 +4,7 @@ const BRANCH = /(?:[ \t│├└─|`\\\p{Extended_Pictographic}-]|\uFE0F|\+(?=[
 /** A note follows a mark or a gap. After a branch and a name that is plainly a file's or a folder's, one space will do. */
 const NOTE = /[ \t\r]*$|\t|:? +(?:#|←|<-|\/\/|[—–(→ \t-])|(?<=[─-] \S{1,200}(?:\/|\.[a-z]+)):? /;
 const ENTRY = new RegExp(String.raw`^(${BRANCH.source})([\w.@([+][^\s,:]*)(?:${NOTE.source})`, "u");
-const DIAGRAM = /[├└]─|^[| ]*[|`+]-- \w|^[\w.-]+\/[ \t\r]*\n {2}[\w.]/m;
+const DIAGRAM = /[├└]─|^[| ]*[|`+]-- \w|^[\w./-]+\/(?:[ \t]+#.*)?[ \t\r]*\n {2}[\w.]/m;
 /** A listing writes each folder as `/name`, indented under its parent. */
 const LISTING = /^\/\w.*\r?\n +\/\w/m;
 const LISTED_ENTRY = /^( {0,80})(\/[\w.@([][^\s,]*)/;

@@ -98,7 +98,12 @@ function locate(tree: Tree, file: InstructionFile, homes: readonly string[], men
 function fromTitles(tree: Tree, located: readonly Located[], base: string): Located[] {
   const titleOf = ({ written }: Located): string => written.slice(0, written.indexOf("/") + 1);
   const entriesOf = memoize((_: Block) => memoize((_title: string): Located[] => []));
-  const drawn = located.filter((one) => one.kind === "drawn" && one.anchored === undefined && !one.exists);
+  const absent = located.filter((one) => one.kind === "drawn" && !one.exists);
+  // The name is also a folder's where a project keeps its code in a package of that name, and the diagram has both.
+  const doubled = new Set(
+    absent.filter((one) => one.written.startsWith(titleOf(one).repeat(2))).map(({ block }) => block),
+  );
+  const drawn = absent.filter((one) => one.anchored === undefined || doubled.has(one.block));
   for (const one of drawn) entriesOf(one.block)(titleOf(one)).push(one);
   const standsForBase = memoize((entries: readonly Located[]): boolean => {
     const names = new Set(entries.flatMap(({ written }) => written.split("/")[1] || []));

@@ -20,6 +20,7 @@ const OWN_SUBCOMMAND: Readonly<Record<string, RegExp>> = { bun: /^(?:build|test)
 const SUBCOMMAND =
   /^(?:add|audit|ci|create|dedupe|dlx|exec|i|init|install|link|list|outdated|pack|pm|publish|remove|store|update|upgrade|version|why|workspaces)$/;
 const TAKES_VALUE = /^(?:-C|-F|--filter|--dir|--prefix|--cwd|--workspace|workspace)$/;
+const IN_EVERY_PACKAGE = /^(?:-r|--recursive|--workspaces|-ws)$/;
 const PLAIN_NAME = /^[a-zA-Z][\w:.-]*\w$/;
 const STAND_IN = /^(?:x+|foo|bar|(?:my|your)[-_].*|(?:script|target|recipe|task|command)(?:[-_]?name)?|name|TARGET)$/i;
 /** "make sure" and "just a note" are English, also in a code block. */
@@ -59,7 +60,8 @@ export function taskCalls(command: WrittenCommand): TaskCall[] {
     if (taken === undefined) return [];
     const script = runner.kindOfFile === "package.json" ? packageScript(words) : undefined;
     const names = script ? [script.name ?? []].flat() : namesCalled(runner, words, taken);
-    const within = values.find((_, index) => TAKES_VALUE.test(values[index - 1] ?? "")) ?? command.after.at(-1);
+    const picked = values.find((_, index) => TAKES_VALUE.test(values[index - 1] ?? "")) ?? command.after.at(-1);
+    const within = values.some((value) => IN_EVERY_PACKAGE.test(value)) ? undefined : picked;
     return names
       .filter(({ value }) => PLAIN_NAME.test(value) && !STAND_IN.test(value))
       .map((name, index) => {

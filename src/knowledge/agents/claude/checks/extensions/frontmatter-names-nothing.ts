@@ -2,8 +2,10 @@ import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts
 import { skillWith, subagentWith } from "../../../../../analysis/checks/examples.ts";
 import { inCode } from "../../../../../analysis/checks/wording.ts";
 import { nearestName } from "../../../../../syntax/formats/nearest.ts";
+import { fieldsOf } from "../../../../../syntax/formats/record.ts";
 import { BUILT_IN_COMMANDS } from "../../extensions.ts";
 import { BUILT_IN_SUBAGENTS } from "../../names.ts";
+import { setting } from "../../settings/files.ts";
 import { claudeSkills } from "../../skills.ts";
 import { claudeSubagents } from "../../subagents.ts";
 import { placeOfKey, projectSkills, projectSubagents } from "./found.ts";
@@ -30,8 +32,10 @@ export const frontmatterNamesNothing = defineCheck({
       String(markdown.frontmatter.fields.name),
     ]);
     // A name with a colon is a plugin's.
+    // Without one it may be too, so beside plugins only a misspelling of the project's own counts.
+    const hasPlugins = Object.values(fieldsOf(setting(project.session, ["enabledPlugins"])?.value)).includes(true);
     const isMissing = (name: string, known: readonly string[]): boolean =>
-      /^[\w-]+$/.test(name) && !known.includes(name);
+      /^[\w-]+$/.test(name) && !known.includes(name) && (!hasPlugins || nearestName(name, known) !== undefined);
     for (const skill of skills) {
       const { agent, context } = skill.markdown.frontmatter.fields;
       if (context !== "fork" || typeof agent !== "string" || !isMissing(agent, agentNames)) continue;
@@ -64,6 +68,10 @@ export const frontmatterNamesNothing = defineCheck({
     "the default": skillWith("context: fork"),
     "built in": skillWith("context: fork\nagent: Explore"),
     "a plugin's": subagentWith("skills: [tools:deploy]"),
+    "perhaps a plugin's": {
+      ...subagentWith("skills: [deploy]"),
+      ".claude/settings.json": '{ "enabledPlugins": { "tools@acme": true } }',
+    },
     defined: { ...subagentWith("skills: deploy"), ...skillWith("context: fork\nagent: reviewer") },
   },
 });

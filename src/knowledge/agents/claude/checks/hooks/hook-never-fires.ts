@@ -8,7 +8,7 @@ import { parseRule } from "../../permissions/rule.ts";
 import { mayBeNewer, toolMeantBy } from "../names.ts";
 import { configuredHooks, placeInEntry, placeInHandler } from "./configured.ts";
 
-type Fault = Pick<Claim, "message" | "fix" | "cause" | "severity">;
+type Fault = Pick<Claim, "message" | "fix" | "cause" | "change" | "severity">;
 
 /** What the matcher is tested against, for each of these events. */
 const SUBJECTS: Readonly<Record<string, readonly string[]>> = {
@@ -55,14 +55,14 @@ function toolMatcherFault(matcher: string): Fault | undefined {
   const tool = rule?.split("(")[0] ?? "";
   if (rule && TOOLS.includes(tool) && !matcherFires(matcher, tool)) {
     const fix = `match \`${tool}\`, and add \`"if": ${JSON.stringify(rule)}\` to the handler.`;
-    return { ...neverFires(rule, NAME_ONLY, fix), cause: NAME_ONLY };
+    return { ...neverFires(rule, NAME_ONLY, fix), cause: NAME_ONLY, change: "rewrite" };
   }
   const fix = "match tool names, such as `Edit|Write`, and narrow the handler with `if`.";
   if (parsed.kind === "invalid") return neverFires(matcher, "it is not a valid regular expression", fix);
   // A name that these tables lack may be an MCP tool, or a newer client's.
   const cannotBeAName = /[ :="/]|\\\./.test(matcher.replaceAll("(?:", "")) && !matcher.includes("mcp");
   if (!cannotBeAName || TOOLS.some((each) => matcherFires(matcher, each))) return undefined;
-  return { ...neverFires(matcher, NAME_ONLY, fix), cause: NAME_ONLY };
+  return { ...neverFires(matcher, NAME_ONLY, fix), cause: NAME_ONLY, change: "rewrite" };
 }
 
 function matcherFault({ event, matcher }: ClaudeHandler): Fault | undefined {

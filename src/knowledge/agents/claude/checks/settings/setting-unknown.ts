@@ -68,7 +68,7 @@ function claimFor(file: SettingsFile, section: readonly string[], key: string, k
     section[0] === "permissions" ? TOOLS.find((name) => name.toLowerCase() === key.toLowerCase()) : undefined;
   if (tool) {
     const fix = `name \`${tool}\` in a rule of the \`allow\`, \`ask\` or \`deny\` list.`;
-    return { at, message, fix, cause: `${file.path} a tool` };
+    return { at, message, fix, cause: `${file.path} a tool`, change: "rewrite" };
   }
   const place = properPlace(section, key);
   const isInPermissionsToo =
