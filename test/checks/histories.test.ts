@@ -23,6 +23,7 @@ const MISSED = [
   "name-left-in-test-title",
   "name-short-lowercase-call",
   "name-gradle-module",
+  "name-cmake-option",
   "command-pnpm-filter",
   "command-cargo-bin",
 ];

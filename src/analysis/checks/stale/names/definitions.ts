@@ -39,8 +39,6 @@ const DEFINITIONS: readonly (readonly [before: RegExp, after: RegExp])[] = [
   ],
   // A method or field after its modifiers and type.
   [/^\s*(?:public|private|protected|internal|pub|export|async|override)\b(?:[^=(:]|::)*\s\$?$/, /^\s*[(:=;{<]/],
-  // An option of CMake.
-  [/^\s*option\($/, /^ /],
   // An attribute that is set.
   [/^\s*(?:self\.|this\.|(?:module\.)?exports\.|@)$/, /^(?:: [^=]+)? = /],
   // A function or method after its type.

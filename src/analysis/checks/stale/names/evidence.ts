@@ -63,7 +63,7 @@ const GONE: Signs = [
     (name) =>
       name.inSample &&
       !name.removal?.renamedTo &&
-      ((!name.inInstructions && !name.wasSoQualified) || name.hedges().has("example")),
+      ((!name.inInstructions && !name.namesItsType) || name.hedges().has("example")),
   ],
   [-10, (name) => name.wasOnlyIn((path) => OTHERS_CODE.test(path))],
   [-3, (name) => name.inPrompt && name.form === "plain" && name.wasLocal && !name.wasSoQualified],

@@ -66,14 +66,16 @@ export function factsOf(absent: AbsentName) {
   const wasOnlyIn = (test: (path: string) => boolean): boolean =>
     earlier.length > 0 && earlier.every(({ path }) => test(path));
   const language = languageOfSample(block.language);
+  const namesItsType = /^[A-Z]\w+\.|::/.test(absent.written);
   return {
     ...absent,
     hedges: lazy(() => hedgesAt(file.markdown, block, start)),
     inPrompt: isPrompt(file),
     inInstructions: file.kind === "instructions",
     wasThere: earlier.length > 0 || removal !== undefined,
+    namesItsType,
     /** The code wrote it with the same type or module before it, as in `Flag.DARK_MODE`. */
-    wasSoQualified: /^[A-Z]\w+\.|::/.test(absent.written) && lines.some((line) => line.includes(absent.written)),
+    wasSoQualified: namesItsType && lines.some((line) => line.includes(absent.written)),
     isPlaced: home !== undefined && ["defined", "stated", "used"].includes(home.tie),
     leftHome: home !== undefined && removal !== undefined && `${removal.file}/`.startsWith(`${home.path}/`),
     wasDefined: definitions.length > 0 || absent.wasModule,

@@ -50,7 +50,7 @@ export const CONSTANT = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
 const WITH_COLONS = /^:?[a-z]+(?::[a-z]+)+$/;
 /** What surrounds a name and would hide it: a test's file, an image's or package's owner, an arity, a tag's brackets. */
 const AROUND_NAME =
-  /(?<![\w./-])(?:[\w./-]{1,200}\.\w+::|(?:[\w-]+(?:\.[a-z]+)+(?:\/[\w-]+)*|@[\w-]+)\/(?![\w-]+[/.])|[\w-]+\/(?=[\w-]+:[a-z]))|(?<=\s)-D(?=[A-Z])|\/\d$|^<(?=[A-Z][a-z]+[A-Z])|(?<=^<[A-Z]\w+)>$/g;
+  /(?<![\w./-])(?:[\w./-]{1,200}\.\w+::|(?:[\w-]+(?:\.[a-z]+)+(?:\/[\w-]+)*|@[\w-]+)\/(?![\w-]+[/.])|[\w-]+\/(?=[\w-]+:[a-z]))|\/\d$|^<(?=[A-Z][a-z]+[A-Z])|(?<=^<[A-Z]\w+)>$/g;
 /** No word of a language looks like this: camelCase, snake_case, or PascalCase of several words. */
 export const isDistinctive = (name: string): boolean => /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[a-zA-Z\d]_[a-zA-Z]/.test(name);
 export const wordsOfName = (name: string): string[] => name.split(/(?<=[a-z\d])(?=[A-Z])|[_-]/);
