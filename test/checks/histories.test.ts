@@ -37,3 +37,21 @@ test.each(cases)("$id", ({ id, commits, file, subject, want }) => {
   expect(failures).toEqual([]);
   expect(isReported === (want === "finding")).toBe(!MISSED.includes(id));
 });
+
+test("on Windows, a name is found among more earlier files than one command line can list", () => {
+  const modules = (text) =>
+    Object.fromEntries(Array.from({ length: 900 }, (_, n) => [`src/m${n}.ts`, `export const v${n} = ${text};\n`]));
+  const repo = scratch([
+    { ...modules(1), "AGENTS.md": "Call `priceOfFare`.\n", "src/z.ts": "export function priceOfFare() {}\n" },
+    { ...modules(2), "src/z.ts": "export const z = 1;\n" },
+  ]);
+  const real = repo.host();
+  const repository = real.repository(repo.root);
+  const limited = {
+    ...repository,
+    git: (args, ...rest) => (args.join(" ").length > 32_767 ? undefined : repository.git(args, ...rest)),
+  };
+  const host = { ...real, system: "windows", repository: () => limited };
+  const { findings } = runChecks(openProject(host, repo.root));
+  expect(findings.filter(({ code }) => code === "stale-name")).toMatchObject([{ severity: "warning" }]);
+});

@@ -202,7 +202,11 @@ export function hedgesAt(markdown: Markdown, block: Block, offset: number): Hedg
   if (followsClone(markdown, block) || /^[^`\n]*` there\b/.test(markdown.text.slice(offset, offset + 200)))
     close.push("elsewhere");
   if (block.header && NAMES_REPOSITORIES.test(block.header.text)) close.push("elsewhere");
-  if (offset > samplesFrom) close.push("example");
+  // A table may have a caption between it and the word "Example".
+  const caption = block.header && before.get(block.header);
+  const isSampleTable =
+    caption && [caption, before.get(caption)].some((above) => /^\W*examples?\W*$/i.test(above?.text ?? ""));
+  if (offset > samplesFrom || isSampleTable) close.push("example");
   if (BEARS_FAILURE.test(markdown.text.slice(offset, offset + 200))) close.push("optional");
   if (isCode) {
     const comments = commentsAround(block, offset);

@@ -69,6 +69,8 @@ const GONE: Signs = [
   [-3, (name) => name.inPrompt && name.form === "plain" && name.wasLocal && !name.wasSoQualified],
   // In `query.isError`, any variable would do.
   [-5, (name) => name.wasLocal && name.wasDefined && !name.isVariable && name.written.startsWith(`${name.name}.`)],
+  // A key that only a deleted file passed, as `httpOnly: true`, is most often a library's option.
+  [-4, (name) => name.wasOption && name.isFileGone && !name.home],
   [-4, (name) => name.wasOnlyIn(isSampleFolder) && !name.isAboutTests],
   [-6, (name) => name.wasOnlyInTests && !(name.isAboutTests && (name.wasDefined || !name.inCodeBlock))],
   [-10, (name) => CALLBACK.test(name.name) || isAgentsTool(name)],

@@ -81,6 +81,12 @@ export function factsOf(absent: AbsentName) {
     wasDefined: definitions.length > 0 || absent.wasModule,
     wasTopLevel: absent.wasModule || definitions.some((line) => TOP_LEVEL.test(line)),
     wasLocal: !absent.wasModule && definitions.every((line) => IS_LOCAL.test(line)),
+    wasOption:
+      absent.written === name &&
+      earlier.length > 0 &&
+      earlier.every(
+        ({ path, text }) => isSource(path) && text.trimStart().startsWith(`${name}: `) && text.endsWith(","),
+      ),
     /** Variables of the environment, keys, flags and images have no definition, only the string that is read. */
     wasString: lines.some((line) => receives(line, name)),
     wasOnlyIn,

@@ -11,6 +11,8 @@ import { defines, isModuleOf, LARGEST_FILE, lastPartOf, NOT_CODE_FILE, TEST_FILE
 
 /** Limits on the earlier versions that one run reads. */
 const [MOST_BLOBS, MOST_BYTES] = [3000, 24_000_000];
+/** Their ids go on git's command line, which on Windows ends at 32,767 characters. */
+const BLOBS_ON_WINDOWS = 350;
 const COMMENT = /^\s*(?:\/\/|\/?\*|# (?![A-Z_]+=))/;
 
 /** A line that had a name, in an earlier version of a file. */
@@ -60,7 +62,13 @@ export function earlierLines(
     bytes += size;
     return bytes <= MOST_BYTES ? blob : [];
   });
-  const hits = (searchWords(repository, names, { blobs }, "line") ?? []).filter(({ text }) => text.length <= 400);
+  const size = project.host.system === "windows" ? BLOBS_ON_WINDOWS : MOST_BLOBS;
+  const batches = Array.from({ length: Math.ceil(blobs.length / size) }, (_, at) =>
+    blobs.slice(at * size, (at + 1) * size),
+  );
+  const hits = batches
+    .flatMap((batch) => searchWords(repository, names, { blobs: batch }, "line") ?? [])
+    .filter(({ text }) => text.length <= 400);
   return memoize((name: string) =>
     hits
       .filter(({ text }) => text.includes(name) && wordPattern(name).test(text))

@@ -92,7 +92,7 @@ function mayComeBack(path: PathFacts): boolean {
 /** An example shows a form, which it still does when the file has gone. */
 const onlyIllustrates = (path: PathFacts): boolean =>
   path.isCalled("example")
-    ? !wasSource(path) || (path.inPrompt && path.kind !== "run")
+    ? !wasSource(path) || path.isInSample || path.isInQuotation || (path.inPrompt && path.kind !== "run")
     : path.isInSample && (path.isPage || (path.inPrompt && hedgesOf(path.mention).has("example")));
 
 /** Signs against a path that git shows deleted or moved. */

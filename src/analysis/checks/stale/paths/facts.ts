@@ -99,6 +99,8 @@ export function factsOf(project: Project, absence: Absence) {
     /** As in an inventory, and unlike in a sentence: it opens its list item or cell, or follows a label. */
     opensEntry: (block.item !== undefined || block.kind === "row") && /(?:^|[|:])[\s*`[]*$/.test(before),
     isInSample: kind === "prose" && block.kind === "code",
+    /** As in: e.g. "run `a.ts`". */
+    isInQuotation: /(?:^|[\s(])["“][^"”]*`$/.test(before),
     isAboutNaming: /\bnaming\b|\bnames? (?:should|must|are|is)\b/i.test(`${block.heading?.text} ${block.text}`),
     isUnderPhase: PHASE.test(block.heading?.text ?? ""),
     isCalled: (hedge: Hedge): boolean => hedgesOf(mention).get(hedge) === "close",
