@@ -239,6 +239,7 @@ test("the paths of a nested file are not put below its folder twice, nor guessed
 test.each([
   ["Never use `any`.", "app/Main.kt", "web/a.ts"],
   ["Never use `any`.", ".claude/hooks/a.ts", "web/a.ts"],
+  ["Never call `print()` in `guide/`.", "guide/a.md", "guide/a.py"],
   ["`game/logic/` must not import `react`.", "src/game/logic/a.ts", "game/logic/a.ts"],
   ["Never edit `src/store/rows.ts` or `drizzle/meta/`.", "api/drizzle/meta/a.json", "drizzle/meta/a.json"],
 ])("in a grown repository, %j gives no rule beside %s, and one beside %s", (text, elsewhere, meant) => {

@@ -18,11 +18,13 @@ const GROWN = 50;
  * at some package, and `any` or `enum` may be another language's word.
  */
 function namesKnownFiles({ host, root, files }: Project, pattern: EffectPattern, folder: string): boolean {
-  const exists = (paths: readonly string[]): boolean => {
-    const [literals, matches] = [paths.map(literalOf), gitignoreMatcher(paths)];
+  const exists = (paths: readonly string[], except: readonly string[] = []): boolean => {
+    const [literals, matches, isSpared] = [paths.map(literalOf), gitignoreMatcher(paths), gitignoreMatcher(except)];
     // A few scripts under `.claude/` do not make a language the project's.
     const counts = (name: string): boolean => !name.startsWith(".") || !isAboutCode(pattern) || folder.startsWith(".");
-    return files().some((name) => literals.some((part) => name.includes(part)) && counts(name) && matches(name));
+    return files().some(
+      (name) => literals.some((part) => name.includes(part)) && counts(name) && matches(name) && !isSpared(name),
+    );
   };
   const isOwn = (path: string): boolean => folder !== "" && path.startsWith(`${folder}/`);
   const others = [...("modules" in pattern ? pattern.modules : []), ...(("except" in pattern && pattern.except) || [])];
@@ -31,7 +33,7 @@ function namesKnownFiles({ host, root, files }: Project, pattern: EffectPattern,
   // A ban on a link would also forbid the file behind it, to which the sentence sends the agent.
   if (paths.some((path) => pattern.effect === "write" && host.linkTarget(join(root, path)) !== undefined)) return false;
   if (paths.length === 0 || (folder === "" && files().length < GROWN)) return true;
-  if (folder !== "" || isAboutCode(pattern)) return exists(paths);
+  if (folder !== "" || isAboutCode(pattern)) return exists(paths, "except" in pattern ? pattern.except : []);
   // Git may ignore a generated folder, so it is enough that the path's first folder is there.
   return paths.every((path) => !/^[\w.-]+\/./.test(path) || host.stat(join(root, path.replace(/\/.*/, ""))));
 }

@@ -84,7 +84,11 @@ export function sparingAdvice(pattern: EffectPattern, text: Advised): EffectPatt
       return /^skip tests$/i.test(text.deed) && /\brun/i.test(text.paragraph) ? undefined : pattern;
     case "import":
       // The module that is recommended has to import it, and we cannot tell which file that is.
-      return /`(?:\.{1,2}|[@~])\//.test(text.advice) ? undefined : sparingWrapper(pattern, text);
+      if (/`(?:\.{1,2}|[@~]|#\w*)\//.test(text.advice)) return undefined;
+      // A ban on `zod` would also forbid the `zod/v4` that is recommended.
+      return pattern.modules.some((name) => text.paragraph.includes(`\`${name}/`) && !text.deed.includes(`${name}/`))
+        ? undefined
+        : sparingWrapper(pattern, text);
     default:
       return pattern;
   }

@@ -11,7 +11,7 @@ const DOTFILE = /^\.(?:env|git|github|claude|ssh|secrets|venv|next|idea|vscode|D
 
 /** A name with no folder is as often code, such as `req.body`, unless it ends as files do. */
 const FILE_NAME =
-  /^[.*]|[/*]|\.(?:[cm]?[jt]sx?|jsonc?|ya?ml|toml|xml|ini|cfg|conf|config|properties|lockb?|resolved|sum|mod|mdx?|txt|csv|tsv|log|sql|sqlite3?|db|prisma|proto|graphql|py|rb|go|rs|java|kts?|gradle|swift|dart|php|cs|csproj|sln|pbxproj|xcodeproj|plist|c|h|cpp|sh|html|s?css|vue|svelte|tf|tfvars|tfstate|env|local|pem|key|p12|jks|keystore|zip|jar|png|svg|pdf)$/;
+  /^[.*]|[/*]|\.(?:[cm]?[jt]sx?|jsonc?|ya?ml|toml|xml|ini|cfg|conf|config|properties|lockb?|resolved|sum|mod|mdx?|txt|csv|tsv|log|sql|sqlite3?|db|prisma|proto|graphql|py|rb|go|rs|java|kts?|gradle|swift|dart|php|cs|csproj|sln|pbxproj|xcodeproj|plist|c|h|[ch]pp|sh|html|s?css|vue|svelte|tf|tfvars|tfstate|env|local|pem|key|p12|jks|keystore|zip|jar|png|svg|pdf)$/;
 const CODE_GLOBAL =
   /^(?:process|import|console|window|document|this|self|os|sys|Bun|Deno|req|res|ctx|c)\.(?:meta\.)?(?:env|log|config|json|db)\b/;
 
