@@ -15,7 +15,7 @@ export function listedFiles(listing: string): readonly string[] {
 }
 
 /** Whether each alternative of a regular expression ends with `$`. In doubt, false. */
-function endsWithPath(source: string): boolean {
+function isAnchoredAtEnd(source: string): boolean {
   if (/\\[1-9k]/.test(source)) return false;
   const allEnd = (alternatives: string): boolean => alternatives.split("|").every((one) => one.endsWith("$"));
   const INNERMOST_GROUP = /\(([^()]*)\)/;
@@ -31,7 +31,7 @@ const matchesAmong = memoize((files: readonly string[]) =>
   memoize((pattern: RegExp): readonly string[] => {
     const { source, flags } = pattern;
     // A lookbehind is matched backwards, so most paths are ruled out by their last letters.
-    const quick = endsWithPath(source) ? new RegExp(`$(?<=${source})`, flags) : pattern;
+    const quick = isAnchoredAtEnd(source) ? new RegExp(`$(?<=${source})`, flags) : pattern;
     return files.filter((file) => quick.test(file));
   }),
 );

@@ -19,3 +19,12 @@ test("it runs where Node forbids `eval`", () => {
   expect([strict.stdout, strict.stderr]).toEqual([repo.cerrojo(["check"]).stdout, ""]);
   expect(strict.stdout).toContain("docs/gone.md");
 });
+
+test("it runs where the flags of V8 cannot be set, as in Bun", () => {
+  const repo = scratch({
+    "CLAUDE.md": "See @docs/gone.md\n",
+    "no-flags.cjs": 'require("node:v8").setFlagsFromString = () => { throw new Error("Not implemented"); };',
+  });
+  const { stdout, stderr } = repo.cerrojo(["check"], { env: { NODE_OPTIONS: "--require ./no-flags.cjs" } });
+  expect([stdout, stderr]).toEqual([expect.stringContaining("docs/gone.md"), ""]);
+});

@@ -1,5 +1,3 @@
-import { sha256 } from "@noble/hashes/sha2";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils";
 import type { FileEdit } from "../../host/file-edit.ts";
 import { type Host, readText } from "../../host/host.ts";
 import { basename, dirname } from "../../host/paths.ts";
@@ -12,6 +10,7 @@ import type { Policy } from "../../knowledge/policy/policy.ts";
 import { pathOfSource, type Source, sourceName, sourceOf } from "../../knowledge/policy/source.ts";
 import { pinToToml } from "../../knowledge/policy/to-toml.ts";
 import type { Place } from "../../syntax/formats/place.ts";
+import { sha256Of } from "../../syntax/formats/sha256.ts";
 import { listed } from "../../syntax/formats/wording.ts";
 import { substanceOf } from "../compare/rules.ts";
 import type { Notice } from "./plan.ts";
@@ -35,7 +34,7 @@ export interface PinPlan {
 
 function readPath(host: Host, source: Source, folder: string): Fetched | undefined {
   const text = readText(host, pathOfSource(host, source, folder));
-  return text === undefined ? undefined : { text, pinned: bytesToHex(sha256(utf8ToBytes(tidy(text)))).slice(0, 12) };
+  return text === undefined ? undefined : { text, pinned: sha256Of(tidy(text)).slice(0, 12) };
 }
 
 /** The same text on every machine. */

@@ -113,8 +113,8 @@ export function pastJudge(
   const readsInputs = [...policies, ...below, sentences]
     .flatMap(({ rules }) => rules.flatMap(({ deny, ask }) => [...deny, ...ask]))
     .some(({ effect }) => effect === "tool");
-  /** A known tool's other actions say all that it does. Its input adds a description, or the lines to read. */
-  const essenceOf = (action: Action): Action | string =>
+  /** A known tool's other actions say all that it does, so the key leaves out its input, which varies from call to call. */
+  const keyPartOf = (action: Action): Action | string =>
     action.kind === "tool" && !readsInputs && !action.isUnknown && !/^mcp/i.test(action.name) ? action.name : action;
 
   function matchesAt(moment: Moment, { cwd, actions }: Exchange): Match[] {
@@ -136,7 +136,7 @@ export function pastJudge(
       if (judge({ ...recorded, actions }).length === 0) return [];
     }
     const writes = recorded.actions.some(({ kind }) => kind === "write");
-    const key = writes ? undefined : recorded.cwd + JSON.stringify(recorded.actions.map(essenceOf));
+    const key = writes ? undefined : recorded.cwd + JSON.stringify(recorded.actions.map(keyPartOf));
     if (key !== undefined && harmless.has(key)) return [];
     const exchange = { ...recorded, ...relocated(host, root, recorded) };
     const moment = { time: exchange.time, seen: exchange.seen, files: filesBefore(past, exchange) };

@@ -1,14 +1,17 @@
 import { writtenRules } from "../../analysis/adopt/written-rules.ts";
 import type { Finding } from "../../analysis/checks/check.ts";
 import { openProject, type Project } from "../../analysis/checks/project.ts";
+import { planRepairs } from "../../analysis/checks/repair.ts";
 import { runChecks, stepsOfChecks, stepsWithoutFileList } from "../../analysis/checks/run.ts";
 import { type Host, readText } from "../../host/host.ts";
 import { backgroundGit } from "../../host/machine/background-git.ts";
 import { diskHost } from "../../host/machine/disk.ts";
+import { applyEdits } from "../../host/machine/write.ts";
 import { dirname, resolve } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import { agentNamed } from "../../knowledge/agents/all.ts";
 import { baselineText, parseBaseline, withoutBaseline } from "../report/findings/baseline.ts";
+import { repairsText, reportedRepairs } from "../report/findings/repairs.ts";
 import { type Report, reportOf } from "../report/findings/report.ts";
 import { print, warn } from "../report/terminal.ts";
 import { existingFolder } from "./session-options.ts";
@@ -25,22 +28,17 @@ export interface CheckOptions {
   readonly updateBaseline?: boolean;
 }
 
-// What writes is loaded only when asked for: most runs only read.
-const writer = () => import("../../host/machine/write.ts");
-
-async function repair(open: (world: Host) => Project, options: CheckOptions): Promise<Pick<Report, "repaired">> {
-  const { planRepairs } = await import("../../analysis/checks/repair.ts");
-  const { repairsText, reportedRepairs } = await import("../report/findings/repairs.ts");
+function repair(open: (world: Host) => Project, options: CheckOptions): Pick<Report, "repaired"> {
   const world = diskHost();
   const project = open(world);
   const plan = planRepairs(world, open, ({ severity }: Finding) => options.all || severity !== "info");
   const text = repairsText(project, plan, options.dryRun ?? false);
-  if (!options.dryRun) (await writer()).applyEdits(plan.edits, project.root);
+  if (!options.dryRun) applyEdits(plan.edits, project.root);
   if (options.format === "text") print(`${text}\n`);
   return { repaired: reportedRepairs(project, plan) };
 }
 
-async function againstBaseline(report: Report, name: string, { updateBaseline }: CheckOptions): Promise<Report> {
+function againstBaseline(report: Report, name: string, { updateBaseline }: CheckOptions): Report {
   const path = resolve(name);
   const written = readText(diskHost(), path);
   // Read even when it is about to be replaced, so that a mistyped name cannot overwrite some other file.
@@ -48,7 +46,7 @@ async function againstBaseline(report: Report, name: string, { updateBaseline }:
   if (known && !updateBaseline) return withoutBaseline(report, known);
   if (!updateBaseline) throw new UserError(`There is no baseline ${name}. Add --update-baseline to write it.`);
   const text = baselineText(report);
-  (await writer()).applyEdits([{ kind: "write", path, text }], dirname(path));
+  applyEdits([{ kind: "write", path, text }], dirname(path));
   return withoutBaseline(report, parseBaseline(name, text));
 }
 
@@ -59,7 +57,7 @@ export async function checkFolder(directory: string, options: CheckOptions): Pro
   const folder = existingFolder(diskHost(), directory);
   const open = (world: Host): Project =>
     openProject(world, folder, { agent, machine, managedDir: managedDir && resolve(managedDir) });
-  const repairs = options.fix ? await repair(open, options) : {};
+  const repairs = options.fix ? repair(open, options) : {};
   const { host, whileListing, runAll } = backgroundGit(folder);
   const project = open(host);
   await whileListing(stepsWithoutFileList(project));

@@ -1,4 +1,4 @@
-import { CHARACTERS_PER_TOKEN, type Message, plainText, roughTokens } from "./message.ts";
+import { CHARACTERS_PER_TOKEN, type Message, messageText, roughTokens } from "./message.ts";
 import { WindowFull } from "./models/model.ts";
 import { askModel } from "./request.ts";
 import { withoutMiddle } from "./tools/tool.ts";
@@ -32,7 +32,7 @@ export async function summarise(worker: Worker, task: string): Promise<void> {
   const said = worker.messages.filter((message) => !("files" in message && message.files));
   const summary = await summaryOf(
     worker,
-    said.map((message) => `[${message.role}]\n${plainText(message)}`).join("\n\n"),
+    said.map((message) => `[${message.role}]\n${messageText(message)}`).join("\n\n"),
   );
   if (summary.trim() === "") throw new Error("The window is full, and the model gave no summary to go on from.");
   worker.messages = [];

@@ -5,7 +5,7 @@ import { announce, makeCalls } from "./calls.ts";
 import { summarise } from "./compaction.ts";
 import { finishChecks } from "./finishing.ts";
 import { fire } from "./hooks.ts";
-import { plainText, roughTokens } from "./message.ts";
+import { messageText, roughTokens } from "./message.ts";
 import { type Reply, WindowFull } from "./models/model.ts";
 import { askModel } from "./request.ts";
 import type { Tool } from "./tools/tool.ts";
@@ -32,7 +32,7 @@ export async function loadInstructions(worker: Worker, reason: "session_start" |
   instructions.system = worker.run.keys.redact(instructions.system);
   instructions.assumeSent(messages.flatMap((message) => (message.role === "user" && message.files) || []));
   worker.fixedTokens = roughTokens(instructions.system + JSON.stringify(tools));
-  worker.contextTokens = worker.fixedTokens + roughTokens(messages.map(plainText).join());
+  worker.contextTokens = worker.fixedTokens + roughTokens(messages.map(messageText).join());
   await announce(worker, files, reason);
 }
 

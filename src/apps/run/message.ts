@@ -44,7 +44,7 @@ export function argumentsOf({ input }: ModelCall): Record<string, unknown> | und
   return isRecord(value) ? value : undefined;
 }
 
-export const plainText = (message: Message): string =>
+export const messageText = (message: Message): string =>
   message.role === "assistant"
     ? [message.text, ...message.calls.map(({ tool, input }) => `${tool} ${input}`)].join("\n")
     : message.text;

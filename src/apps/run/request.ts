@@ -1,4 +1,4 @@
-import { plainText, roughTokens } from "./message.ts";
+import { messageText, roughTokens } from "./message.ts";
 import type { ModelRequest, Reply } from "./models/model.ts";
 import type { Worker } from "./worker.ts";
 
@@ -18,7 +18,10 @@ export async function askModel(
     onNotice: (text) => worker.notice(text),
     onRetry: (cause, waitMs) => worker.emit({ type: "retry", cause: redact(cause), waitMs }),
   });
-  const [input, output] = [reply.inputTokens || estimate, reply.outputTokens || roughTokens(plainText(reply.message))];
+  const [input, output] = [
+    reply.inputTokens || estimate,
+    reply.outputTokens || roughTokens(messageText(reply.message)),
+  ];
   worker.usage.inputTokens += input;
   worker.usage.outputTokens += output;
   return { ...reply, tokens: input + output };

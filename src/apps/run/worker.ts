@@ -5,7 +5,7 @@ import type { Session } from "../../knowledge/agents/session.ts";
 import type { AgentEvent, AgentUsage, Ending, Question, RunEvent } from "../report/run/events.ts";
 import { Instructions } from "./instructions.ts";
 import type { KeyShield } from "./keys.ts";
-import { type Message, plainText, roughTokens } from "./message.ts";
+import { type Message, messageText, roughTokens } from "./message.ts";
 import type { Model, ModelChoice } from "./models/model.ts";
 import type { Tool } from "./tools/tool.ts";
 import type { Transcript } from "./transcript.ts";
@@ -121,7 +121,7 @@ export class Worker {
 
   add(given: Message): void {
     const message = { ...given, text: this.run.keys.redact(given.text) };
-    const tokens = roughTokens(plainText(message));
+    const tokens = roughTokens(messageText(message));
     this.messages.push(message);
     this.contextTokens += tokens;
     this.messageTokens += tokens;

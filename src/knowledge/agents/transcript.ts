@@ -50,7 +50,7 @@ export interface TranscriptFile {
   readonly path: string;
   /** The start folder, for a client that keeps it outside the file. */
   readonly cwd?: string;
-  /** An old version wrote it, which did not always record the start folder. Without one, it is nobody's. */
+  /** Written by an old client that did not always record the start folder. Without one, the file is left out. */
   readonly mayLackFolder?: boolean;
   readonly subagent?: string;
 }

@@ -1,12 +1,11 @@
-import { sha256 } from "@noble/hashes/sha2";
-import { bytesToHex } from "@noble/hashes/utils";
 import { type Host, readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { join } from "../../host/paths.ts";
 import { VERSION } from "../../host/version.ts";
+import { sha256Of } from "../../syntax/formats/sha256.ts";
 import { splitStamp, stampOf } from "./guard-stamp.ts";
 
-export const hashOf = memoize((text: string): string => bytesToHex(sha256(text)));
+export const hashOf = memoize(sha256Of);
 
 /** The launcher of the first release had no stamp. */
 const FIRST_LAUNCHER = "568fdb81c39230da84bfb9bac1752e0b932004d311d8a6413420e6040c1d7b64";

@@ -57,6 +57,9 @@ export const agentFileIgnored = defineCheck({
     "a misspelt limit for Cursor": page(".cursor/agents/tidy.md", `${TIDY}\nread_only: true`),
     "Claude Code's limit for OpenCode": page(".opencode/agent/tidy.md", `${TIDY}\nallowed-tools: read`),
     "a title above a rule's frontmatter": { ".cursor/rules/a.mdc": "# Style\n\n---\nalwaysApply: true\n---\nA" },
+    "the same, with spaces at the ends of lines": {
+      ".cursor/rules/a.mdc": "# Style \n \n--- \nalwaysApply: true\n---\nA",
+    },
     "no description for OpenCode": skill(".opencode", "name: tidy"),
     "a misspelt placeholder for OpenCode": { ".opencode/commands/a.md": "---\ndescription: A\n---\nFix $ARGUMENT." },
     "hooks beside Copilot's folder": { ".github/hooks.json": '{ "hooks": { "agentStop": [{ "bash": "./log" }] } }' },

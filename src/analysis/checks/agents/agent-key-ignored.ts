@@ -38,7 +38,7 @@ const geminiHook = (group: object): ExampleFiles => hooksIn(".gemini/settings.js
 export const agentKeyIgnored = defineCheck({
   code: "agent-key-ignored",
   severity: "warning",
-  what: "A file of Codex, Gemini CLI, Copilot or Cursor holds a misspelt event, hook type or table of MCP servers, a hook in the wrong shape, or another agent's key, tool name or unit. An event that a newer client may know is only a suggestion.",
+  what: "A file of Codex, Gemini CLI, Copilot or Cursor holds a misspelt setting, event, hook type or table of MCP servers, a hook or server in the wrong shape, or another agent's key, tool name or unit. An event that a newer client may know is only a suggestion.",
   why: "The formats look alike, so a block gets copied across. The client ignores what it does not know: the hook never runs, or the rule is not scoped.",
   fix: "Write it as this client does.",
   *find(project) {

@@ -32,7 +32,7 @@ function claimFor(project: Project, agent: Agent, team: readonly string[]): Clai
   if (override) {
     // An override that git ignores is one person's choice.
     if (!project.files().includes(show(override.file))) return undefined;
-    // The file that it does read sends it to the other one.
+    // The override sends the agent to the team's file.
     if (loaded.some(({ text }) => text.includes(name))) return undefined;
     const message = `${agent.title} never reads ${name}: it reads ${show(override.file)} in its place.`;
     return { at: override, message, fix: `merge the two, or have git ignore ${show(override.file)}.` };

@@ -36,7 +36,7 @@ function claimFor(project: Project, agent: Agent, { path, reason, why, cause }: 
     message: `${agent.title} does not load ${show(path)}: ${inClause(why)}`,
     fix: reason === "misplaced" ? "move it there." : "rename it.",
     cause: `${agent.name} ${reason}`,
-    // Cursor's documentation has said both that it loads these two and that it does not.
+    // Cursor's documentation has said both that it loads these two names and that it does not.
     severity: ["RULE.md", "index.mdc"].includes(basename(path)) ? "info" : undefined,
   };
 }

@@ -7,8 +7,8 @@ import {
   lacking,
   overLimit,
   readHeader,
-  swallowedPrompt,
 } from "../../../knowledge/agents/shared/definitions.ts";
+import { ignoredPrompt } from "../../../knowledge/agents/shared/ignored-keys.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
 import { listed } from "../../../syntax/formats/wording.ts";
 import { readMarkdown } from "../../../syntax/markdown/markdown.ts";
@@ -75,7 +75,7 @@ function breachIn(project: Project, { file, foundAs, text }: Reading): Breach | 
     invalid,
     undescribed && { ...undescribed, isMinor: !isForModel },
     header.fault ? undefined : cutAtHash(text, header),
-    ownerOf(project, foundAs)?.extensions ? undefined : swallowedPrompt(header, text),
+    ownerOf(project, foundAs)?.extensions ? undefined : ignoredPrompt(header, text),
     tooLong("name"),
     nameBreach(header, basename(dirname(foundAs))),
     tooLong("description"),
@@ -113,7 +113,7 @@ function claimFor(project: Project, sameFile: readonly Reading[]): Claim | [] {
 export const skillBreaksFormat = defineCheck({
   code: "skill-breaks-format",
   severity: "warning",
-  what: "A SKILL.md breaks the Agent Skills format: its frontmatter is not valid YAML, its description is missing or too long, or its name is not its folder's, in lower case with hyphens. It is a suggestion where the skill works as it was meant to in the clients that the project uses.",
+  what: "A SKILL.md breaks the Agent Skills format: its frontmatter is not valid YAML, its description is missing, too long or cut short by `#`, or its name is not its folder's, in lower case with hyphens. It is a suggestion where the skill works as it was meant to in the clients that the project uses.",
   why: "Clients forgive different faults, so the skill loads in one and is missing, or has another name, in the next. Without a description, the model cannot tell when to use it.",
   fix: "Mend the line that is named.",
   find(project) {

@@ -14,7 +14,7 @@ import { quoted } from "../wording.ts";
 import { type Importer, importers } from "./written-imports.ts";
 
 /** In tokens. `long` is about the 200 lines of Claude Code's guidance, and `huge` about where the client itself warns. */
-const SIZE = { long: 2500, huge: 10_000, worthMoving: 1000, beyondDoubt: 15_000 };
+const SIZE = { long: 2500, huge: 10_000, worthMoving: 1000, alwaysTooLong: 15_000 };
 const MAX_SPLIT_CHARACTERS = 256 * 1024;
 
 /** What `cerrojo split` would do with the file. */
@@ -23,7 +23,7 @@ function splitOf({ host, root, files }: Project, { path, foundAs, markdown }: In
   return isTaken ? planSplit({ host, path, markdown, base: root, files: files() }) : undefined;
 }
 
-/** That client's own check then asks for a shorter file. */
+/** A client that cuts the file short has a check of its own, which asks for a shorter one. */
 const isCutByAClient = ({ context, host }: Project, { path }: InstructionFile): boolean =>
   agents.some((agent) => context(agent).start.some((one) => one.cut && host.realPath(one.path) === path));
 
@@ -35,7 +35,7 @@ function inEverySession(project: Project, file: InstructionFile, tokens: number)
   if (movable >= SIZE.worthMoving) {
     const message = `${sends}, and ${grouped(movable)} of them apply only to some tasks or folders.`;
     const fix = `\`cerrojo split ${shown}\` moves those where they load only when needed.`;
-    const isWorthIt = tokens >= SIZE.beyondDoubt || movable >= (tokens < SIZE.huge ? SIZE.huge / 2 : SIZE.long);
+    const isWorthIt = tokens >= SIZE.alwaysTooLong || movable >= (tokens < SIZE.huge ? SIZE.huge / 2 : SIZE.long);
     return { at, message, fix, severity: isWorthIt && !isCutByAClient(project, file) ? undefined : "info" };
   }
   const largest = staying[0] ? `, starting with its longest section, ${quoted(staying[0].title)}` : "";
@@ -44,7 +44,7 @@ function inEverySession(project: Project, file: InstructionFile, tokens: number)
     at,
     message: `${sends}; agents follow long files less reliably.`,
     fix,
-    severity: tokens < SIZE.beyondDoubt || isCutByAClient(project, file) ? "info" : undefined,
+    severity: tokens < SIZE.alwaysTooLong || isCutByAClient(project, file) ? "info" : undefined,
   };
 }
 

@@ -1,5 +1,3 @@
-import { sha256 } from "@noble/hashes/sha2";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils";
 import { type Counts, countsOf, standings } from "../../../analysis/adopt/standing.ts";
 import type { Backing, Finding, Severity } from "../../../analysis/checks/check.ts";
 import { backingsIn } from "../../../analysis/checks/enforcement/backing.ts";
@@ -10,6 +8,7 @@ import { readText } from "../../../host/host.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { isInside, shortPath } from "../../../host/paths.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
+import { sha256Of } from "../../../syntax/formats/sha256.ts";
 import type { ReportedRepair } from "./repairs.ts";
 
 /** A finding as `--json` prints it. */
@@ -60,8 +59,7 @@ function fingerprinter(project: Project): (finding: Finding) => string {
     const text = at.line > 1 ? (lines(at.file)[at.line - 1] ?? "").trim().replace(/,$/, "") : "";
     const key = [code, project.show(at.file), text].join("\0");
     seen.set(key, (seen.get(key) ?? 0) + 1);
-    // Loading `node:crypto` takes longer than hashing a report's findings without it.
-    return bytesToHex(sha256(utf8ToBytes(`${key}\0${seen.get(key)}`))).slice(0, 32);
+    return sha256Of(`${key}\0${seen.get(key)}`).slice(0, 32);
   };
 }
 

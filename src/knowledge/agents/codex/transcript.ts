@@ -61,7 +61,7 @@ function reader(): RecordReader {
   const calls = new Map<string, ToolCall | undefined>();
   let approvals: unknown;
   let subagent: string | undefined;
-  /** Later versions record each command that a script starts. Until one has, the script's own text has to tell. */
+  /** Later versions record each command that a script starts. Until we meet such a record, we read the script. */
   let recordsCommands = false;
 
   /** Codex does not record a yes. It asks only where a command leaves the sandbox, or under a stricter policy. */

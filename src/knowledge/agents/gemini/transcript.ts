@@ -1,9 +1,8 @@
-import { sha256 } from "@noble/hashes/sha2";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils";
 import { readText } from "../../../host/host.ts";
 import { isInside, join } from "../../../host/paths.ts";
 import { toWindows } from "../../../host/windows-paths.ts";
 import { fieldsOf, jsonIn } from "../../../syntax/formats/record.ts";
+import { sha256Of } from "../../../syntax/formats/sha256.ts";
 import type { ToolCall } from "../session.ts";
 import { folderInHome } from "../shared/config-file.ts";
 import { recordedFolder } from "../shared/folder-names.ts";
@@ -91,7 +90,7 @@ export const geminiTranscripts: TranscriptFormat = {
     // Earlier versions named the folder after a hash of the project's path.
     for (const folder of folders) {
       const typed = host.system === "windows" ? toWindows(folder).replaceAll("/", "\\") : folder;
-      registered.set(bytesToHex(sha256(utf8ToBytes(typed))), folder);
+      registered.set(sha256Of(typed), folder);
     }
     return host.list(store).flatMap(({ name }) => {
       const written = registered.get(name) ?? readText(host, join(store, name, ".project_root"))?.trim();

@@ -4,7 +4,6 @@ import { type Host, isFile, isFolder, readDecoded, readText } from "../../../hos
 import { basename, join } from "../../../host/paths.ts";
 import { walk } from "../../../host/walk.ts";
 import { isRecord } from "../../../syntax/formats/json.ts";
-import { nearestName } from "../../../syntax/formats/nearest.ts";
 import { lineFinder } from "../../../syntax/formats/place.ts";
 import { NOT_UTF8 } from "../../../syntax/formats/wording.ts";
 import { parseYaml } from "../../../syntax/formats/yaml.ts";
@@ -109,74 +108,20 @@ export const badName = ({ fields, lineOf }: Header): DefinitionFault => ({
 
 export const misplaced = (why: string, fix: string): DefinitionFault => ({ kind: "place", line: 1, why, fix });
 
-/** Keys under which people write a prompt, which belongs below the frontmatter. */
-export const PROMPT_KEY = /^(?:(?:system|developer|custom)[-_]?)?(?:prompt|instructions?|message)$|^system$/i;
-const NOT_THE_PROMPT = /^(?:name|description|when.to.use|argument-hint|license|compatibility|initialPrompt)$|tools$/i;
-
-/** The key that holds a prompt: by its name, or because it has long text and the file has no other. */
-export function promptKeyIn(fields: Fields, body: string): string | undefined {
-  const holdsPrompt = (key: string): boolean => {
-    const text = JSON.stringify(fields[key] ?? "");
-    if (PROMPT_KEY.test(key)) return /\s/.test(text);
-    return (
-      body.trim() === "" && typeof fields[key] === "string" && !NOT_THE_PROMPT.test(key) && text.split(" ").length > 5
-    );
-  };
-  return Object.keys(fields).find(holdsPrompt);
-}
-
-/** For a client that takes the prompt only from below the frontmatter. */
-export function swallowedPrompt({ fields, lineOf }: Header, text: string): DefinitionFault | undefined {
-  const key = promptKeyIn(fields, text.replace(/^[\s\S]*?\n---.*/, ""));
-  if (key === undefined) return undefined;
-  const effect = "never gives this text to the model";
-  return {
-    kind: "key",
-    line: lineOf(key),
-    why: `it ignores \`${key}\``,
-    effect,
-    fix: "move it below the frontmatter.",
-  };
-}
-
-/** Other clients' keys, and guesses, for the tools that a subagent may use. */
-const TOOL_LIMIT = /^(?:(?:(?:dis)?allowed|denied|available|excluded?)[-_]?tools|tool|Tools)$/i;
-
-/** For a client that limits a subagent's tools only by `own`, the first of which is the key to advise. */
-export function ignoredLimit({ fields, lineOf }: Header, ...own: string[]): DefinitionFault | undefined {
-  const key = own.some((name) => name in fields)
-    ? undefined
-    : Object.keys(fields).find((name) => TOOL_LIMIT.test(name));
-  if (key === undefined) return undefined;
-  const [why, effect] = [`it ignores \`${key}\``, "gives this subagent every tool"];
-  return { kind: "key", line: lineOf(key), why, effect, fix: `limit its tools under \`${own[0]}\`.` };
-}
+const LATE_FRONTMATTER =
+  /^(?:(?:#.*|[ \t]*)\r?\n){1,4}---[ \t\r]*\n(?:\w.*\r?\n){0,4}?(applyTo|globs|alwaysApply): *(?!false)\S/;
 
 /** Rules whose frontmatter stands below a blank line or a title, where it is only text. */
 export const ruleFormat = (folder: string, ending: string): DefinitionFormat => ({
   kind: "file",
   filesIn: (host, root) => [...walk(host, join(root, folder))].filter((path) => path.endsWith(ending)),
   faultIn({ text }) {
-    const key = /^(?:(?:#.*)?\r?\n){1,4}---\r?\n(?:\w.*\r?\n){0,4}?(applyTo|globs|alwaysApply): *(?!false)\S/.exec(
-      text,
-    )?.[1];
+    const key = LATE_FRONTMATTER.exec(text)?.[1];
     if (key === undefined) return undefined;
     const why = "the frontmatter is not the first thing in the file";
     return { kind: "header", line: 1, effect: `ignores this rule's \`${key}\``, why, fix: "move it to the very top." };
   },
 });
-
-/** `$name`, `${name}`, `{name}` or `{{name}}`. */
-const VARIABLE = /\$[A-Za-z]+\b|\$\{\w+\}|(?<![${])\{(?:\{ *)?\w+(?: *\})?\}/g;
-const OTHER_PLACEHOLDER = /^\$(?:ARGS|[Aa]rguments)$|^\{\{ *(?:args|arguments|ARGS) *\}\}$/;
-
-/** Misspellings of `$ARGUMENTS`, and other agents' placeholders. */
-export const placeholdersIn = (text: string): RegExpExecArray[] =>
-  [...text.matchAll(VARIABLE)].filter(([written]) => {
-    const name = written.replace(/\W/g, "");
-    const isMisspelt = /^A[RG][A-Z]+$/.test(name) && nearestName(name, ["ARGUMENTS"]) !== undefined;
-    return written !== "$ARGUMENTS" && (isMisspelt || OTHER_PLACEHOLDER.test(written));
-  });
 
 const hasDescription = (host: Host, path: string): boolean =>
   readRuleHeader(readDecoded(host, path) ?? "").fields.description !== undefined;

@@ -22,7 +22,7 @@ export interface HookDialect {
   readonly systemKeys?: { readonly unix: readonly string[]; readonly windows: readonly string[] };
   /** Whether an event's handlers stand in each entry's `hooks` list, or directly under the event. */
   readonly layout: "grouped" | "flat" | "either";
-  /** It gives hooks no variable that names the project's folder. */
+  /** The client gives hooks no variable that names the project's folder. */
   readonly setsNoVariable?: boolean;
   /** The faults for which it drops every hook of the file, and not just the faulty ones. */
   readonly dropsFileFor?: readonly ("bad-handler" | "no-list")[];

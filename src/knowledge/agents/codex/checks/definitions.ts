@@ -11,11 +11,11 @@ import {
   lacking,
   notToml,
   overLimit,
-  PROMPT_KEY,
   readHeader,
   skillFormat,
   strayFile,
 } from "../../shared/definitions.ts";
+import { PROMPT_KEY } from "../../shared/ignored-keys.ts";
 
 const CONFIG = ".codex/config.toml";
 

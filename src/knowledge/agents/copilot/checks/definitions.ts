@@ -8,15 +8,14 @@ import {
   fileAt,
   filesEnding,
   type Header,
-  ignoredLimit,
   lacking,
   misplaced,
   overLimit,
   readHeader,
   ruleFormat,
   skillFormat,
-  swallowedPrompt,
 } from "../../shared/definitions.ts";
+import { ignoredLimit, ignoredPrompt } from "../../shared/ignored-keys.ts";
 import { misnamedServers } from "../../shared/server-tables.ts";
 
 const SKILL_FLAGS = ["user-invocable", "disable-model-invocation"];
@@ -44,9 +43,7 @@ function skillFault({ text }: Definition): DefinitionFault | undefined {
 
 function subagentFault({ text }: Definition): DefinitionFault | undefined {
   const header = headerOf(text);
-  return (
-    header.fault ?? lacking(header, "description") ?? ignoredLimit(header, "tools") ?? swallowedPrompt(header, text)
-  );
+  return header.fault ?? lacking(header, "description") ?? ignoredLimit(header, "tools") ?? ignoredPrompt(header, text);
 }
 
 const serverFile = (name: string, own: string): DefinitionFormat => ({

@@ -7,14 +7,14 @@ import {
   ruleFormat,
   skillFormat,
   strayFile,
-  swallowedPrompt,
 } from "../../shared/definitions.ts";
+import { ignoredPrompt } from "../../shared/ignored-keys.ts";
 import { cursor } from "../index.ts";
 
 function subagentFault({ text }: Definition): DefinitionFault | undefined {
   const header = readHeader(text);
   const key = Object.keys(header.fields).find((name) => name !== "readonly" && /^read[-_]?only$/i.test(name));
-  if (!key || header.fields[key] !== true || header.fields.readonly) return swallowedPrompt(header, text);
+  if (!key || header.fields[key] !== true || header.fields.readonly) return ignoredPrompt(header, text);
   const [why, effect] = [`it does not know \`${key}\``, "lets this subagent change files"];
   return { kind: "key", line: header.lineOf(key), why, effect, fix: "rename it to `readonly`." };
 }

@@ -1,7 +1,6 @@
 import { dirname } from "../../../../host/paths.ts";
 import { isRecord } from "../../../../syntax/formats/json.ts";
 import { nearestName } from "../../../../syntax/formats/nearest.ts";
-import { lineFinder } from "../../../../syntax/formats/place.ts";
 import { parseToml } from "../../../../syntax/formats/toml.ts";
 import {
   badName,
@@ -12,12 +11,13 @@ import {
   lacking,
   misplaced,
   notToml,
-  PROMPT_KEY,
   readHeader,
   skillFormat,
   strayFile,
 } from "../../shared/definitions.ts";
+import { PROMPT_KEY } from "../../shared/ignored-keys.ts";
 import { textsOf } from "../../shared/payload.ts";
+import { notFilledIn } from "../../shared/placeholders.ts";
 import { IN_GEMINI } from "../misreadings.ts";
 
 const SETTINGS = ".gemini/settings.json";
@@ -67,14 +67,7 @@ function commandFault(definition: Definition): DefinitionFault | undefined {
   const fault = lacking({ fields: isRecord(value) ? value : {}, lineOf: (key) => lineOf([key]) }, "prompt");
   // Spec Kit writes its commands again at each update, so nobody would mend them here.
   const placeholder = text.includes("{{args}}") || path.includes("/speckit.") ? null : NOT_FILLED_IN.exec(text);
-  if (fault || !placeholder) return fault;
-  return {
-    kind: "value",
-    line: lineFinder(text)(placeholder.index),
-    effect: `sends \`${placeholder[0]}\` to the model as it is written`,
-    why: "only `{{args}}` is filled in",
-    fix: "write `{{args}}`.",
-  };
+  return fault || !placeholder ? fault : notFilledIn(text, placeholder, "{{args}}");
 }
 
 export const geminiDefinitions: readonly DefinitionFormat[] = [

@@ -3,7 +3,7 @@ import { skillWith, subagentWith } from "../../../../../analysis/checks/examples
 import { renameKey } from "../../../../../analysis/checks/frontmatter-repairs.ts";
 import { isRecord } from "../../../../../syntax/formats/json.ts";
 import type { FrontmatterKey } from "../../../../../syntax/markdown/frontmatter.ts";
-import { promptKeyIn } from "../../../shared/definitions.ts";
+import { promptKeyIn } from "../../../shared/ignored-keys.ts";
 import type { Skill } from "../../skills.ts";
 import type { Subagent } from "../../subagents.ts";
 import { realFile, subagentsAndSkills } from "./found.ts";

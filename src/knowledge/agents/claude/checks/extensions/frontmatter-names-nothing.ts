@@ -31,8 +31,7 @@ export const frontmatterNamesNothing = defineCheck({
       name,
       String(markdown.frontmatter.fields.name),
     ]);
-    // A name with a colon is a plugin's.
-    // Without one it may be too, so beside plugins only a misspelling of the project's own counts.
+    // A name with a colon is a plugin's. Where plugins are on, any other may be too, so only a misspelling counts.
     const hasPlugins = Object.values(fieldsOf(setting(project.session, ["enabledPlugins"])?.value)).includes(true);
     const isMissing = (name: string, known: readonly string[]): boolean =>
       /^[\w-]+$/.test(name) && !known.includes(name) && (!hasPlugins || nearestName(name, known) !== undefined);

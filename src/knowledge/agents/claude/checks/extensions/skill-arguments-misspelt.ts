@@ -1,5 +1,5 @@
 import { type Claim, defineCheck, type ExampleFiles } from "../../../../../analysis/checks/check.ts";
-import { placeholdersIn } from "../../../shared/definitions.ts";
+import { wrongPlaceholdersIn } from "../../../shared/placeholders.ts";
 import { projectSkills, realFile } from "./found.ts";
 
 const command = (text: string): ExampleFiles => ({ ".claude/commands/fix.md": text });
@@ -14,7 +14,7 @@ export const skillArgumentsMisspelt = defineCheck({
     projectSkills(project).active.flatMap(({ path, name, kind, markdown }): Claim[] => {
       const { text, body, bodyStart, frontmatter } = markdown;
       const file = realFile(project, path);
-      return placeholdersIn(body).flatMap(({ 0: written, index }) => {
+      return wrongPlaceholdersIn(body).flatMap(({ 0: written, index }) => {
         const [start, variable] = [bodyStart + index, written.replace(/\W/g, "")];
         const isDefined =
           new RegExp(`\\b${variable}\\s*=`).test(text) || String(frontmatter.fields.arguments).includes(variable);

@@ -3,7 +3,7 @@ import { subagentWith, withHook, withSettings } from "../../../../../analysis/ch
 import { readText } from "../../../../../host/host.ts";
 import { join } from "../../../../../host/paths.ts";
 import { isRecord, parseJson } from "../../../../../syntax/formats/json.ts";
-import { eventMeant } from "../../../shared/hook-misreadings.ts";
+import { eventMeant } from "../../../shared/event-names.ts";
 import type { RegisteredHooks } from "../../hooks/handlers.ts";
 import { HANDLER_TYPES, HOOK_EVENTS } from "../../names.ts";
 import { isCommentKey, mayBeNewer } from "../names.ts";
