@@ -14,7 +14,7 @@ const CODE_OR_BREAK =
   /`[^`\n]{1,300}`|\b(?:e\.g|i\.e|etc|vs|p\. ?ej|ej)\.|[.!?][*_)"]{0,3}(?=\s)|[。！？][*_]{0,3}|\||\n(?=[\s>]{0,12}(?:\*\*\p{Lu}|\p{Lu}{2}|\p{So}|(?:Never|Always|Do|Don't|Nunca|Siempre|No)\b))/gu;
 
 /** Plain text on one line, without emphasis, leading symbol or check box. */
-export function plainText(written: string): string {
+export function withoutMarkup(written: string): string {
   return written
     .slice(0, MAX_SENTENCE)
     .replace(/(`[^`]*`)|\*+|\b_{1,2}(?=\p{L})|(?<=[\p{L}.:])_{1,2}\b/gu, "$1")
@@ -31,7 +31,7 @@ export function sentencesIn(markdown: Markdown, block: Block): Sentence[] {
   const close = (end: number, next: number): void => {
     const written = block.text.slice(from, end);
     const start = block.start + end - written.trimStart().length;
-    const text = plainText(written.trim());
+    const text = withoutMarkup(written.trim());
     if (text !== "") sentences.push({ text, start, end: block.start + end, line: markdown.lineAt(start), block });
     from = next;
   };

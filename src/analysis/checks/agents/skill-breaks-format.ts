@@ -16,7 +16,7 @@ import { type Claim, defineCheck } from "../check.ts";
 import { skillWith } from "../examples.ts";
 import { instructionFiles } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
-import { standingOf } from "../stale/standing.ts";
+import { originOf } from "../stale/page-origin.ts";
 import { quoted } from "../wording.ts";
 import { faultsThatCount, ownerOf, type Reading, readings } from "./definition-faults.ts";
 
@@ -99,7 +99,7 @@ function claimFor(project: Project, sameFile: readonly Reading[]): Claim | [] {
   // A skill that was copied in still works under an odd name or with a long description.
   const isLeftToItsAuthor = (): boolean =>
     !isUndescribed &&
-    instructionFiles(project).some((file) => file.path === reading.file && standingOf(project, file) === "borrowed");
+    instructionFiles(project).some((file) => file.path === reading.file && originOf(project, file) === "borrowed");
   return {
     at: { file: reading.file, line: breach.line },
     severity: (breach.isMinor || isLeftToItsAuthor()) && !isFelt ? "info" : undefined,

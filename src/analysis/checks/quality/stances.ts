@@ -1,5 +1,5 @@
 import { memoize } from "../../../host/lazy.ts";
-import { introOf, plainText, type Sentence, sentencesOf } from "../../../syntax/markdown/sentences.ts";
+import { introOf, type Sentence, sentencesOf, withoutMarkup } from "../../../syntax/markdown/sentences.ts";
 import type { InstructionFile } from "../instruction-files.ts";
 
 /** An unconditional choice that one sentence makes on a question with one answer, such as the package manager. */
@@ -51,7 +51,8 @@ function readingOf(text: string): Reading | undefined {
 function isNarrowed({ block }: Sentence): boolean {
   const labels = [introOf(block), block.heading, block.heading?.heading];
   return (
-    block.kind === "row" || labels.some((label) => label && label.depth !== 1 && NARROWS.test(plainText(label.text)))
+    block.kind === "row" ||
+    labels.some((label) => label && label.depth !== 1 && NARROWS.test(withoutMarkup(label.text)))
   );
 }
 

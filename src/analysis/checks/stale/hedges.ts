@@ -1,7 +1,7 @@
 import { memoize } from "../../../host/lazy.ts";
 import type { Block } from "../../../syntax/markdown/blocks.ts";
 import type { Markdown } from "../../../syntax/markdown/markdown.ts";
-import { introOf, plainText, sentencesIn } from "../../../syntax/markdown/sentences.ts";
+import { introOf, sentencesIn, withoutMarkup } from "../../../syntax/markdown/sentences.ts";
 
 /** Why a text may name what does not exist, and be right. */
 export type Hedge =
@@ -104,7 +104,7 @@ const hedgesIn = (text: string): Hedge[] => {
 
 const hedgesOfLabel = memoize((label: Block): Hedge[] => {
   const text =
-    plainText(label.text.slice(-300))
+    withoutMarkup(label.text.slice(-300))
       .split(/\. (?=\p{Lu})/u)
       .at(-1) ?? "";
   const forbids =

@@ -6,12 +6,12 @@ import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import type { InstructionFile } from "../instruction-files.ts";
 import { filesNamed, manifestsOf } from "../manifests.ts";
 import type { Project } from "../project.ts";
+import { beforeRemoval } from "./before-removal.ts";
 import { filesInUse, isGeneric, isMainPage } from "./files-in-use.ts";
 import { hedgesAt } from "./hedges.ts";
-import { beforeRemoval } from "./paths/before-removal.ts";
+import { originOf } from "./page-origin.ts";
 import { causedBy, placeOf } from "./paths/claim.ts";
 import { cappedUnlessProven, pointsOfHedges, severityOf } from "./score.ts";
-import { standingOf } from "./standing.ts";
 import { type TaskCall, taskCalls } from "./tasks/calls.ts";
 import { definedTasks } from "./tasks/defined.ts";
 import { librariesRun } from "./tasks/dotnet.ts";
@@ -76,8 +76,8 @@ function pointsOfCall(
   { wasRemoved, wasRight, isGrounded }: Grounds,
 ): number {
   // A task that writes or creates something still has to exist.
-  const idle = ["created", "written", ...(wasRight ? ["optional"] : [])];
-  const hedges = [...hedgesAt(file.markdown, command.block, name.start)].filter(([hedge]) => !idle.includes(hedge));
+  const harmless = ["created", "written", ...(wasRight ? ["optional"] : [])];
+  const hedges = [...hedgesAt(file.markdown, command.block, name.start)].filter(([hedge]) => !harmless.includes(hedge));
   const isListed = name.start - file.markdown.text.lastIndexOf("\n", name.start) <= LONGEST_LEAD;
   const evidence = wasRemoved ? 17 : isGrounded && isListed && !needsHistory ? 14 : 0;
   return evidence + pointsOfHedges(hedges, wasRight) - (isGeneric(file) ? 8 : 0);
@@ -92,11 +92,11 @@ function namesAmong(calls: readonly Call[]): { known: string[]; unknown: string[
 
 /** Whether the other calls show that a file was written for this project. */
 function groundedBy(calls: readonly Call[]): (file: InstructionFile) => boolean {
-  const standing = namesAmong(calls.filter(({ file }) => file.kind === "instructions"));
+  const origin = namesAmong(calls.filter(({ file }) => file.kind === "instructions"));
   return memoize((file: InstructionFile) => {
     const { known, unknown } = namesAmong(calls.filter((call) => call.file === file));
     if (file.kind === "instructions") {
-      return known.length >= unknown.length || standing.known.length >= standing.unknown.length;
+      return known.length >= unknown.length || origin.known.length >= origin.unknown.length;
     }
     // Every project has `test` and `build`, so a borrowed skill gets those right too.
     return known.length >= 2 * unknown.length && known.filter((name) => /[:-]/.test(name)).length >= 2;
@@ -144,7 +144,7 @@ export const missingTask = defineCheck({
     const traced = unknown.map((call) => {
       const removal = removalOf(call, call.lackingIn);
       const mention = { file: call.file, start: call.name.start, written: call.name.value };
-      return { call, past: removal && { mention, path: removal.file, removal } };
+      return { call, past: removal && { mention, removal } };
     });
     const before = beforeRemoval(
       project,
@@ -162,8 +162,8 @@ export const missingTask = defineCheck({
       // Any project has `test` and `build`, so a borrowed page may mean some other one's.
       const isProven =
         past !== undefined &&
-        (before.hadPath(past) || /[:-]/.test(call.name.value) || standingOf(project, call.file) === "own");
-      const severity = severityOf(cappedUnlessProven(points, { inMainPage, isProven }));
+        (before.hadMention(past) || /[:-]/.test(call.name.value) || originOf(project, call.file) === "own");
+      const severity = severityOf(cappedUnlessProven(points, { inOwnPage: inMainPage, isProven }));
       return { ...claimOf(project, call, past?.removal), severity };
     });
     return [...missing, ...librariesRun(project)];

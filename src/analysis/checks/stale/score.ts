@@ -21,9 +21,10 @@ export function severityOf(points: number): "warning" | "info" | undefined {
 /**
  * Skills and the notes of a subfolder are often borrowed, vendored or about other projects: under two in three of their
  * findings were worth mending. There, circumstantial evidence adds up to a suggestion at most, and a warning takes proof.
+ * `inOwnPage` lifts the cap, for a page that is known to be about this project.
  */
-export const cappedUnlessProven = (points: number, of: { inMainPage: boolean; isProven: boolean }): number =>
-  of.inMainPage || of.isProven ? points : Math.min(points, WARNING_FROM - 1);
+export const cappedUnlessProven = (points: number, of: { inOwnPage: boolean; isProven: boolean }): number =>
+  of.inOwnPage || of.isProven ? points : Math.min(points, WARNING_FROM - 1);
 
 /**
  * `real` is for a close hedge in a line that git shows was written while the thing existed. Such a line cannot be

@@ -2,7 +2,7 @@ import { directivesIn } from "../../../knowledge/policy/prohibitions.ts";
 import { tokensIn } from "../../../syntax/formats/tokens.ts";
 import type { Block } from "../../../syntax/markdown/blocks.ts";
 import type { Markdown } from "../../../syntax/markdown/markdown.ts";
-import { plainText, sentencesIn } from "../../../syntax/markdown/sentences.ts";
+import { sentencesIn, withoutMarkup } from "../../../syntax/markdown/sentences.ts";
 
 /** A long account of why a rule exists. */
 export interface Explanation {
@@ -47,7 +47,7 @@ export function explanationsIn(markdown: Markdown, file: string, isFree: (line: 
     const start = rule ? (sentence?.end ?? block.end) : block.start;
     const account = text.slice(start, last.end);
     if (tokensIn(account) < MIN_TOKENS || !(opensReasons || GIVES_REASONS.test(account))) return [];
-    const title = (rule ?? plainText(block.heading?.text ?? "")).replace(/[.!]$/, "").slice(0, MAX_TITLE);
+    const title = (rule ?? withoutMarkup(block.heading?.text ?? "")).replace(/[.!]$/, "").slice(0, MAX_TITLE);
     return { title, from: block.line, through: lineAt(last.end), start, end: last.end };
   });
 }

@@ -8,7 +8,7 @@ import { fileName } from "../../../syntax/formats/names.ts";
 import { lineEnding } from "../../../syntax/formats/text-edit.ts";
 import { tokensIn } from "../../../syntax/formats/tokens.ts";
 import type { Markdown } from "../../../syntax/markdown/markdown.ts";
-import { plainText } from "../../../syntax/markdown/sentences.ts";
+import { withoutMarkup } from "../../../syntax/markdown/sentences.ts";
 import { explanationsIn } from "./explanations.ts";
 import { type Pins, pinsOf, type Section, sectionsOf } from "./sections.ts";
 import { isProcedure, type Layout, layoutOf, subjectOf } from "./subject.ts";
@@ -157,7 +157,7 @@ export function planSplit(source: Source): Split {
 
   const parts = planned.map((move): Part => {
     const { kind, patterns, why, section, staying } = move;
-    const title = plainText(section.heading.text);
+    const title = withoutMarkup(section.heading.text);
     const [numbers, stays] = [numbersOf(section), new Set(staying)];
     // A procedure needs all its steps, so there the lines that stay are copied.
     const moved = numbers.filter((number) => kind === "skill" || !stays.has(number));
@@ -194,7 +194,7 @@ export function planSplit(source: Source): Split {
   if (parts.length > 0) edits.push({ kind: "write", path: source.path, text: bom + remaining.join("") });
   const staying = sections
     .map(({ heading, from, to }) => ({
-      title: plainText(heading.text),
+      title: withoutMarkup(heading.text),
       tokens: tokensIn(remaining.slice(from - 1, to - 1).join("")),
     }))
     .filter(({ tokens }) => tokens > 0)

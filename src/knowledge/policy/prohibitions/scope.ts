@@ -1,7 +1,7 @@
 /**
  * What the text around a ban does to it. Each title above it and each sentence before it is general, names files that
  * the lock can be limited to, or is not understood. What is not understood leaves the ban open, unless the ban is of a
- * kind that such text cannot limit: see `Reach`.
+ * kind that such text cannot limit: see `Firmness`.
  */
 import type { EffectPattern } from "../policy.ts";
 import { isChoice, namesCommand } from "./bans.ts";
@@ -34,16 +34,16 @@ const NONE: Where = {};
  * - `own-topic`: teams ban it for its own sake, so only the titles must be understood: "No `any`".
  * - `understood`: it may be right elsewhere, so the sentences before it count too: "Never call `flush()`".
  */
-type Reach = "any-subject" | "own-topic" | "understood";
+type Firmness = "any-subject" | "own-topic" | "understood";
 
-const isAboutCode = ({ effect }: EffectPattern): boolean => ["add", "import", "silence-checker"].includes(effect);
+const bansCode = ({ effect }: EffectPattern): boolean => ["add", "import", "silence-checker"].includes(effect);
 
 const kindOf = (pattern: EffectPattern): string =>
   pattern.effect === "run" ? `run ${pattern.commands?.join(" ")}` : pattern.effect;
 
-function reachOf({ pattern, words, asks, isRemark, paragraph }: Scene): Reach {
+function firmnessOf({ pattern, words, asks, isRemark, paragraph }: Scene): Firmness {
   const usual = isRemark ? "understood" : "own-topic";
-  if (isAboutCode(pattern)) {
+  if (bansCode(pattern)) {
     if (/ (?:in|under|outside) `[^`]*\/| anywhere/.test(words)) return "any-subject";
     return isWellKnown(pattern) || isKnownPackage(pattern) ? usual : "understood";
   }
@@ -101,20 +101,20 @@ function limitOfTitle(title: string, scene: Scene): Limit {
   const parts = prose.split(/[:：(（]| [—–-] /).map((text) => ({ text, unknown: unknownIn(text, scene) }));
   const kinds = [...new Set(parts.flatMap(({ unknown }) => unknown.map(kindOfFiles)))].filter((paths) => !!paths);
   const unread = parts.filter(
-    ({ text, unknown }) => !unknown.every((word) => isAboutCode(pattern) && kindOfFiles(word)) && !isPlainRule(text),
+    ({ text, unknown }) => !unknown.every((word) => bansCode(pattern) && kindOfFiles(word)) && !isPlainRule(text),
   );
   const isOccasion = unread.some(
     ({ text, unknown }) =>
       unknown.length > MAX_SUBJECT_WORDS || [CONDITION, PREPOSITION, OCCASION].some((form) => form.test(text)),
   );
   if (unread.length > 0) return isOccasion ? "occasion" : "subject";
-  return kinds.length > 0 && isAboutCode(pattern) ? { paths: kinds.length === 1 ? kinds[0] : kinds.flat() } : NONE;
+  return kinds.length > 0 && bansCode(pattern) ? { paths: kinds.length === 1 ? kinds[0] : kinds.flat() } : NONE;
 }
 
 function limitOfSentence(text: string, scene: Scene): Limit {
   if (isPlainRule(hideCode(text)) || limitOfTitle(text, scene) === NONE) return NONE;
   const setsPlace =
-    reachOf(scene) !== "any-subject" && /^(?:in|inside|for|on)\b|^(?:the )?`[^`]*\/|\bin CI\b/i.test(text);
+    firmnessOf(scene) !== "any-subject" && /^(?:in|inside|for|on)\b|^(?:the )?`[^`]*\/|\bin CI\b/i.test(text);
   return setsPlace || /^(?:if|when|while|during)\b/i.test(text) ? "occasion" : "subject";
 }
 
@@ -125,7 +125,7 @@ const TAKES_BACK =
 function exceptionsTo({ pattern, words, later, allowances, asks }: Scene): string[] {
   const [span] = spansIn(words);
   // Whoever goes on to speak of banned code, without forbidding it again, is telling when it may be used.
-  const name = isAboutCode(pattern) && span?.replace(/\W*$/, "");
+  const name = bansCode(pattern) && span?.replace(/\W*$/, "");
   const comesBackTo = (text: string): boolean =>
     !!name && ["`", "("].some((end) => text.includes(name + end)) && !FORBIDS.test(text) && !OWN_MOOD.test(text);
   const namesIt = (text: string): boolean => span !== undefined && text.includes(span);
@@ -142,14 +142,14 @@ function exceptionsTo({ pattern, words, later, allowances, asks }: Scene): strin
 
 /** The pattern as the text around its ban limits it. Undefined if no pattern can say that limit. */
 export function inScope(scene: Scene): EffectPattern | undefined {
-  const reach = reachOf(scene);
+  const firmness = firmnessOf(scene);
   const ofTitles = scene.titles().map((title) => limitOfTitle(title, scene));
   // What a tool makes is not edited by hand on any occasion.
-  const earlier = reach === "any-subject" && scene.pattern.effect === "write" && !scene.asks ? [] : scene.earlier;
+  const earlier = firmness === "any-subject" && scene.pattern.effect === "write" && !scene.asks ? [] : scene.earlier;
   const ofSentences = earlier.map((text) => limitOfSentence(text, scene));
   const limits = [
-    ...ofTitles.filter((limit) => limit !== "subject" || reach !== "any-subject"),
-    ...ofSentences.filter((limit) => limit !== "subject" || reach === "understood"),
+    ...ofTitles.filter((limit) => limit !== "subject" || firmness !== "any-subject"),
+    ...ofSentences.filter((limit) => limit !== "subject" || firmness === "understood"),
     ...exceptionsTo(scene).map((text) => exceptedIn(hideCode(text), scene.folder)),
   ];
   return limits.reduce<EffectPattern | undefined>(

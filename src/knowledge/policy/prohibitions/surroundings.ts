@@ -1,7 +1,7 @@
 import { memoize } from "../../../host/lazy.ts";
 import type { Block } from "../../../syntax/markdown/blocks.ts";
 import type { Markdown } from "../../../syntax/markdown/markdown.ts";
-import { introOf, plainText, type Sentence, sentencesOf } from "../../../syntax/markdown/sentences.ts";
+import { introOf, type Sentence, sentencesOf, withoutMarkup } from "../../../syntax/markdown/sentences.ts";
 import { expandBraces } from "../../../syntax/shell/braces.ts";
 import { AGENT_NAMES } from "../known-agents.ts";
 import * as languages from "./languages.ts";
@@ -29,7 +29,7 @@ export interface Surroundings {
   allowances(): readonly string[];
 }
 
-const textOf = memoize((block: Block): string => plainText(block.text));
+const textOf = memoize((block: Block): string => withoutMarkup(block.text));
 
 /** The words that a label such as "Never:" or "Never commit:" puts before each item of its list. */
 export const leadOf = memoize((intro: Block): { readonly text: string; readonly hasVerb?: true } | undefined => {
@@ -106,7 +106,7 @@ function titlesOf(markdown: Markdown, { block, start }: Sentence, file: string):
   const over = blocksOver(block)
     .filter((title) => !isSaidAgain(title))
     .map((title) => (title.kind === "paragraph" ? textOf(title).replace(ALL_BUT_LAST_SENTENCE, "") : textOf(title)));
-  return [...(label ? [plainText(label)] : []), ...over, ...nameOf(markdown, file)];
+  return [...(label ? [withoutMarkup(label)] : []), ...over, ...nameOf(markdown, file)];
 }
 
 const allowancesIn = memoize((markdown: Markdown) =>

@@ -54,7 +54,7 @@ const GONE: Signs = [
   // A comment may well explain a name that is some other program's.
   [-5, (name) => name.isInComment && !name.wasTopLevel],
   [-3, (name) => !isDistinctive(name.name) && /^\w+$/.test(name.written) && name.wasLocal && !name.isPlaced],
-  [-10, (name) => name.inSample && ((name.wasLocal && !name.wasSoQualified) || name.wasInOtherLanguage)],
+  [-10, (name) => name.inSample && ((name.wasLocal && !name.wasQualifiedAlike) || name.wasInOtherLanguage)],
   [-3, (name) => name.inSample && !name.wasTopLevel && (name.written === name.name || name.isAboutTests)],
   [-4, (name) => name.inSample && name.isAmongStrangers],
   // A sample of style shows a form, whatever names it happens to use.
@@ -66,7 +66,7 @@ const GONE: Signs = [
       ((!name.inInstructions && !name.namesItsType) || name.hedges().has("example")),
   ],
   [-10, (name) => name.wasOnlyIn((path) => OTHERS_CODE.test(path))],
-  [-3, (name) => name.inPrompt && name.form === "plain" && name.wasLocal && !name.wasSoQualified],
+  [-3, (name) => name.inPrompt && name.form === "plain" && name.wasLocal && !name.wasQualifiedAlike],
   // In `query.isError`, any variable would do.
   [-5, (name) => name.wasLocal && name.wasDefined && !name.isVariable && name.written.startsWith(`${name.name}.`)],
   // A key that only a deleted file passed, as `httpOnly: true`, is most often a library's option.
@@ -103,11 +103,11 @@ const ELSEWHERE: Signs = [
   // Several files define it, so the one that is merely listed beside it may have had a namesake.
   [-3, (name) => name.home?.tie === "listed" && name.definers.length > 1 && !name.wasTopLevel],
   [-5, (name) => name.isHomeSettings || (REEXPORTS_ALL.test(name.homeText) && name.home?.tie !== "defined")],
-  // The file may still define it, in a way that is not known here.
+  // The file may still define it, in a way that `defines` does not know.
   [-5, (name) => name.isUsedAtHome && !(name.wasTopLevel && (name.isPlaced || name.wasThereThen))],
 ];
 
-/** The points of the wording around a name. What a line says of a real name's use does not excuse its absence. */
+/** The points of the wording around a name. Where git shows that the name was real, "optional" is no excuse. */
 function pointsOfWording(name: Facts): number {
   const hedges = name.hedges();
   const lead = name.block.text.slice(0, name.start - name.block.start).slice(-100);
@@ -128,7 +128,7 @@ function isProven(name: Facts): boolean {
   if (name.leftHome || name.isAmongOwn || (name.isOlderLine && name.wasTopLevel)) return true;
   const wasOurs = name.wasDefined || name.wasString || name.isLastWordGone;
   const wasMeant = name.isOlderLine || (name.wasThereThen && !name.inPrompt);
-  return wasOurs && wasMeant && (!name.wasLocal || name.form === "span") && name.standing() !== "borrowed";
+  return wasOurs && wasMeant && (!name.wasLocal || name.form === "span") && name.origin() !== "borrowed";
 }
 
 /** Undefined for a name that is not worth a word. */
@@ -137,5 +137,5 @@ export function severityOfName(absent: AbsentName): "warning" | "info" | undefin
   const points = pointsOf(name.isGone ? (name.wasThere ? GONE : NEVER_THERE) : ELSEWHERE, name);
   if (!severityOf(points)) return undefined;
   const sum = points + pointsOfWording(name) - (isGeneric(name.file) || name.inInstalledSkill ? 6 : 0);
-  return severityOf(cappedUnlessProven(sum, { inMainPage: name.standing() === "own", isProven: isProven(name) }));
+  return severityOf(cappedUnlessProven(sum, { inOwnPage: name.origin() === "own", isProven: isProven(name) }));
 }

@@ -2,7 +2,7 @@ import { lazy } from "../../../../host/lazy.ts";
 import { languageOf } from "../../../../syntax/source/lex.ts";
 import { isPrompt } from "../files-in-use.ts";
 import { hedgesAt } from "../hedges.ts";
-import type { Standing } from "../standing.ts";
+import type { PageOrigin } from "../page-origin.ts";
 import { withoutPrefix } from "./code.ts";
 import { defines, isSource, languageOfSample, receives, TEST_FILE, VARIABLE, wordPattern } from "./definitions.ts";
 import type { EarlierLine, NameRemoval } from "./history.ts";
@@ -46,7 +46,7 @@ export interface AbsentName extends NameMention {
   readonly isAmongOwn: boolean;
   /** Its page describes a library, whose names the project's code may once have repeated. */
   readonly inInstalledSkill: boolean;
-  readonly standing: () => Standing;
+  readonly origin: () => PageOrigin;
 }
 
 const ABOUT_TESTS = /test|\br?specs?\b|bench|mock|fixture|snapshot|e2e/i;
@@ -66,6 +66,8 @@ export function factsOf(absent: AbsentName) {
   const wasOnlyIn = (test: (path: string) => boolean): boolean =>
     earlier.length > 0 && earlier.every(({ path }) => test(path));
   const language = languageOfSample(block.language);
+  const lead = block.text.slice(0, start - block.start);
+  const spanBefore = lead.slice(lead.lastIndexOf("`"));
   const namesItsType = /^[A-Z]\w+\.|::/.test(absent.written);
   return {
     ...absent,
@@ -75,7 +77,7 @@ export function factsOf(absent: AbsentName) {
     wasThere: earlier.length > 0 || removal !== undefined,
     namesItsType,
     /** The code wrote it with the same type or module before it, as in `Flag.DARK_MODE`. */
-    wasSoQualified: namesItsType && lines.some((line) => line.includes(absent.written)),
+    wasQualifiedAlike: namesItsType && lines.some((line) => line.includes(absent.written)),
     isPlaced: home !== undefined && ["defined", "stated", "used"].includes(home.tie),
     leftHome: home !== undefined && removal !== undefined && `${removal.file}/`.startsWith(`${home.path}/`),
     wasDefined: definitions.length > 0 || absent.wasModule,
@@ -85,7 +87,7 @@ export function factsOf(absent: AbsentName) {
       absent.written === name &&
       earlier.length > 0 &&
       earlier.every(
-        ({ path, text }) => isSource(path) && text.trimStart().startsWith(`${name}: `) && text.endsWith(","),
+        ({ path, text }) => isSource(path) && text.trimStart().startsWith(`${name}: `) && text.trimEnd().endsWith(","),
       ),
     /** Variables of the environment, keys, flags and images have no definition, only the string that is read. */
     wasString: lines.some((line) => receives(line, name)),
@@ -95,7 +97,7 @@ export function factsOf(absent: AbsentName) {
     isAboutTests: ABOUT_TESTS.test([...file.path.split("/").slice(-2), block.heading?.text, block.text].join()),
     /** The page names the deleted file too, and may be one that brings it back. */
     namesDeletedFile: absent.isFileGone && removal !== undefined && file.markdown.text.includes(removal.file),
-    isInCommand: absent.form === "command" || /`\w+ [^`]*\btest\b[^`]*$/.test(block.text.slice(0, start - block.start)),
+    isInCommand: absent.form === "command" || /^`\w+ [^`]*\btest\b/.test(spanBefore),
     inCodeBlock: block.kind === "code",
     /** In a code block of a programming language, rather than a command or a list. */
     inSample: language !== undefined,

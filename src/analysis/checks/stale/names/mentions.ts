@@ -35,8 +35,7 @@ interface Home {
   readonly path: string;
   /**
    * `defined`: "`a` is defined in `b.ts`". `stated`: "`a` in `b.ts`". `used`: "`a` is called in `b.ts`".
-   * `module` and `class`: `b::a` and `B.a`, where
-   * one file is called `b`. `listed`: any looser tie.
+   * `module` and `class`: `b::a` and `B.a`, where one file is called `b`. `listed`: any looser tie.
    */
   readonly tie: "defined" | "stated" | "used" | "module" | "class" | "listed";
 }

@@ -3,10 +3,10 @@ import type { Repository } from "../../../../host/host.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import { groupOf } from "../../../../syntax/markdown/sentences.ts";
 import type { Project } from "../../project.ts";
+import { beforeRemoval } from "../before-removal.ts";
 import { isInstalledSkill } from "../files-in-use.ts";
-import { beforeRemoval } from "../paths/before-removal.ts";
+import { originOf } from "../page-origin.ts";
 import { hasExtension, isPage } from "../paths/mentions.ts";
-import { standingOf } from "../standing.ts";
 import { isBelow, type Tree, treeOf } from "../tree.ts";
 import { additions } from "../when-written.ts";
 import {
@@ -115,7 +115,7 @@ function absentNames(project: Project, repository: Repository): AbsentName[] {
     const { mention, removal } = past;
     return {
       ...past,
-      removed: removal && { mention: { ...mention, written: mention.name }, path: removal.file, removal },
+      removed: removal && { mention: { ...mention, written: mention.name }, removal },
     };
   });
   const before = beforeRemoval(
@@ -128,7 +128,7 @@ function absentNames(project: Project, repository: Repository): AbsentName[] {
   const listsOwnNames = listsOfOwnNames(project);
   return pasts.map(({ mention, removed, ...past }) => {
     const { name, home, block, file } = mention;
-    const place = home?.path ?? removed?.path;
+    const place = home?.path ?? removed?.removal.file;
     const homeText = place === undefined ? "" : sourceAt(project, place).text;
     return {
       ...mention,
@@ -139,11 +139,11 @@ function absentNames(project: Project, repository: Repository): AbsentName[] {
       isUsedAtHome: home !== undefined && hasInCode(sourceAt(project, home.path), name),
       isOlderLine: removed !== undefined && before.hadLine(removed),
       wasThereThen:
-        past.earlier.some(({ isFromThen }) => isFromThen) || (removed !== undefined && before.hadPath(removed)),
+        past.earlier.some(({ isFromThen }) => isFromThen) || (removed !== undefined && before.hadMention(removed)),
       isToldByRemoval: () =>
         additions(project).some(({ commit, text }) => commit === removed?.removal.commit && text.includes(name)),
       isLastWordGone: lastWordOf(name).some((word) => filesOf(word).size === 0),
-      isFileGone: removed !== undefined && !treeOf(project).has(removed.path),
+      isFileGone: removed !== undefined && !treeOf(project).has(removed.removal.file),
       mayHavePrefix: withoutPrefix(name).some((rest) => filesOf(rest).size > 0),
       homeText,
       isInFolder: home !== undefined && treeOf(project).isFolder(home.path),
@@ -156,7 +156,7 @@ function absentNames(project: Project, repository: Repository): AbsentName[] {
         gone.has(name) &&
         past.earlier.length === 0 &&
         listsOwnNames(groupOf(block)),
-      standing: () => standingOf(project, file),
+      origin: () => originOf(project, file),
       inInstalledSkill: isInstalledSkill(project, file),
     };
   });

@@ -5,9 +5,9 @@ import type { Claim } from "../../check.ts";
 import type { InstructionFile } from "../../instruction-files.ts";
 import { filesNamed, textOf } from "../../manifests.ts";
 import type { Project } from "../../project.ts";
+import { beforeRemoval } from "../before-removal.ts";
 import { isPrompt } from "../files-in-use.ts";
 import { hedgesAt } from "../hedges.ts";
-import { beforeRemoval } from "../paths/before-removal.ts";
 import { placeOf } from "../paths/claim.ts";
 import { locatedIn } from "../paths/locate.ts";
 import { pagesAboutProject } from "../paths/tallies.ts";
@@ -122,13 +122,13 @@ export function* changedSettings(project: Project): Generator<Claim> {
     // Without history, the text may be telling the agent what to set.
     const removal = changes.find(({ file: source, removed }) => source === now.source && removed.some(hadValue));
     if (!removal) return [];
-    return { ...one, removal, path: now.source, mention: { file, start, written: one.key } };
+    return { ...one, removal, mention: { file, start, written: one.key } };
   });
   const before = beforeRemoval(project, changed);
   for (const one of changed) {
     const { file, value, now, removal } = one;
     // A page that came to name the key after the change may mean to override it.
-    const wasRight = before.hadLine(one) || (isDistinctive(one.key) && !isPrompt(file) && before.hadPath(one));
+    const wasRight = before.hadLine(one) || (isDistinctive(one.key) && !isPrompt(file) && before.hadMention(one));
     yield {
       at: placeOf(one),
       message: `This gives \`${now.key}\` as ${value}, but ${now.source} has ${now.value}: it changed in ${cited(removal)}.`,

@@ -134,20 +134,20 @@ const MEANT_ELSEWHERE: Signs = [
   [-6, (path) => path.kind === "drawn" && (path.inGenericPage || MODEL_LAYOUT.test(path.mention.block.text))],
 ];
 
-/** All that a borrowed page's user can mend: what was left behind in copying it, and a link to the project's own pages. */
+/** In a borrowed page, the team can mend only a folder that it forgot to copy, or a link to its own pages. */
 const isUsersToMend = (path: PathFacts): boolean =>
   path.lacksOwnFolder || (path.isLink && path.hasParent && !path.inPrompt);
 
 /** Signs that the page speaks of the project that it came from. They may cost a git process, so they are asked last. */
 const NOT_OURS: Signs = [
-  [-30, (path) => !path.past && !isUsersToMend(path) && path.standing() === "borrowed"],
+  [-30, (path) => !path.past && !isUsersToMend(path) && path.origin() === "borrowed"],
   [
     -6,
-    ({ past, isFile, standing }) =>
-      past && (past.isGuessed || !isFile || past.pageHad !== "line") && standing() === "borrowed",
+    ({ past, isFile, origin }) =>
+      past && (past.isGuessed || !isFile || past.pageHad !== "line") && origin() === "borrowed",
   ],
   // Many a page is called `tasks.md`.
-  [-6, (path) => path.isBareName && path.isPage && path.past?.isGuessed && path.standing() === "unknown"],
+  [-6, (path) => path.isBareName && path.isPage && path.past?.isGuessed && path.origin() === "unknown"],
 ];
 
 /** A link leads somewhere whether the sentence has the agent write there or calls the target old. */
@@ -173,5 +173,5 @@ export function pointsOfPath(path: PathFacts): number {
   const points = (wasTrue ? WAS_TRUE : reliance) + doubt + pointsOfHedges(hedges, wasTrue);
   if (severityOf(points) === undefined) return points;
   const left = points + pointsOf(NOT_OURS, path);
-  return isProven(path) ? left : cappedUnlessProven(left, { inMainPage: path.standing() === "own", isProven: false });
+  return isProven(path) ? left : cappedUnlessProven(left, { inOwnPage: path.origin() === "own", isProven: false });
 }

@@ -2,7 +2,7 @@ import type { Removal } from "../../../../host/history.ts";
 import type { Project } from "../../project.ts";
 import { isAmongSamples, isGeneric, isPrompt, isShelved } from "../files-in-use.ts";
 import type { Hedge } from "../hedges.ts";
-import { standingOf } from "../standing.ts";
+import { originOf } from "../page-origin.ts";
 import { nameOf, parentOf, treeOf } from "../tree.ts";
 import { leavesProject } from "../written-commands.ts";
 import type { Located } from "./locate.ts";
@@ -105,7 +105,7 @@ export function factsOf(project: Project, absence: Absence) {
     isUnderPhase: PHASE.test(block.heading?.text ?? ""),
     isCalled: (hedge: Hedge): boolean => hedgesOf(mention).get(hedge) === "close",
     // The page.
-    standing: () => standingOf(project, file),
+    origin: () => originOf(project, file),
     inInstructions: file.kind === "instructions",
     inPrompt: isPrompt(file),
     inSkill: file.kind === "skill",

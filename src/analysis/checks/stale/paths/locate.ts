@@ -99,7 +99,7 @@ function fromTitles(tree: Tree, located: readonly Located[], base: string): Loca
   const titleOf = ({ written }: Located): string => written.slice(0, written.indexOf("/") + 1);
   const entriesOf = memoize((_: Block) => memoize((_title: string): Located[] => []));
   const absent = located.filter((one) => one.kind === "drawn" && !one.exists);
-  // The name is also a folder's where a project keeps its code in a package of that name, and the diagram has both.
+  // A diagram of the project `shop` may start with `shop/` and also hold the package `shop/shop/`.
   const doubled = new Set(
     absent.filter((one) => one.written.startsWith(titleOf(one).repeat(2))).map(({ block }) => block),
   );

@@ -1,15 +1,23 @@
 import { type Removal, removalsOf } from "../../../../host/history.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import type { Project } from "../../project.ts";
+import { beforeRemoval } from "../before-removal.ts";
 import { isShelved } from "../files-in-use.ts";
 import { severityOf } from "../score.ts";
 import { parentOf, treeOf } from "../tree.ts";
-import { beforeRemoval, type Removed } from "./before-removal.ts";
 import { pointsOfPath } from "./evidence.ts";
 import { factsOf, type Past } from "./facts.ts";
 import type { Located } from "./locate.ts";
 import { lookalikeOf, successorOf } from "./successor.ts";
 import { absentPaths, likeliest, type Suspect, suspectPaths } from "./suspects.ts";
+
+/** A mention of a path that git shows deleted or moved. */
+interface Removed {
+  readonly mention: Located;
+  /** From the root. */
+  readonly path: string;
+  readonly removal: Removal;
+}
 
 /** A path that an instruction relies on, and that is not there. */
 export interface MissingPath {
@@ -76,7 +84,7 @@ export const missingPaths: (project: Project) => readonly MissingPath[] = memoiz
   }
   const before = beforeRemoval(project, [...removed.values()]);
   function pastOf(one: Removed, wasNamed: boolean): Past {
-    const named = wasNamed || before.hadPath(one) ? "path" : "nothing";
+    const named = wasNamed || before.hadMention(one) ? "path" : "nothing";
     const isGuessed = !one.mention.readings.includes(one.path);
     return { ...one.removal, isGuessed, pageHad: before.hadLine(one) ? "line" : named };
   }

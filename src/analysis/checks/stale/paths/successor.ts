@@ -1,4 +1,6 @@
 import type { Removal } from "../../../../host/history.ts";
+import { memoize } from "../../../../host/lazy.ts";
+import type { Markdown } from "../../../../syntax/markdown/markdown.ts";
 import { isBelow, nameOf, parentOf, type Tree } from "../tree.ts";
 import type { Located } from "./locate.ts";
 import { hasExtension, isPage } from "./mentions.ts";
@@ -45,11 +47,13 @@ function twinOf(tree: Tree, path: string): string | undefined {
   return only(tree.withStemOf(path).filter(isAlike));
 }
 
+const linkLabelsOf = memoize(({ links }: Markdown) => new Map(links.map(({ start, label }) => [start, label])));
+
 /** What a path that history does not know was probably meant to be. */
 export function lookalikeOf(tree: Tree, mention: Located): string | undefined {
   const { anchored, readings, kind, tails, fromAbove, file, start } = mention;
   // The text of a link often has the path right.
-  const label = file.markdown.links.find((link) => link.start === start)?.label.replaceAll("`", "") ?? "";
+  const label = linkLabelsOf(file.markdown).get(start)?.replaceAll("`", "") ?? "";
   if (label.includes("/") && tree.isFile(label)) return label;
   if (fromAbove !== undefined) return fromAbove;
   const path = anchored ?? (kind === "link" ? readings[0] : undefined);

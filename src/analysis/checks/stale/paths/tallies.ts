@@ -26,7 +26,8 @@ function tallyOf(mentions: readonly Located[]): Tally {
   return { found, absent: count(mentions) - found };
 }
 
-const groupsOf = memoize((mentions: readonly Located[]) => {
+/** The mentions in each list, table or diagram of a page. */
+const listsOf = memoize((mentions: readonly Located[]) => {
   const entries = memoize((_: object): Located[] => []);
   for (const mention of mentions) entries(groupOf(mention.block)).push(mention);
   return { entries, tally: memoize((group: object) => tallyOf(entries(group).filter(isTelling))) };
@@ -34,11 +35,11 @@ const groupsOf = memoize((mentions: readonly Located[]) => {
 
 /** The paths in the same list, table or diagram. */
 export const entriesBeside = (project: Project, { file, block }: Located): readonly Located[] =>
-  groupsOf(locatedIn(project, file)).entries(groupOf(block));
+  listsOf(locatedIn(project, file)).entries(groupOf(block));
 
 /** How many of those exist. */
 export const siblingsOf = (project: Project, { file, block }: Located): Tally =>
-  groupsOf(locatedIn(project, file)).tally(groupOf(block));
+  listsOf(locatedIn(project, file)).tally(groupOf(block));
 
 const talliesOfPages = memoize((project: Project) => {
   const isInKit = ({ readings }: Located): boolean =>

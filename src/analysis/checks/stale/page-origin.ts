@@ -11,7 +11,7 @@ import { additions } from "./when-written.ts";
  * Whose page it is. `own`: it describes this project, so the team would mend it. `borrowed`: it came with a kit or a
  * generator, whose next update would undo any edit. `unknown`: nothing shows which.
  */
-export type Standing = "own" | "borrowed" | "unknown";
+export type PageOrigin = "own" | "borrowed" | "unknown";
 
 /** A commit that adds or changes this many pages installs or updates a kit. */
 const PAGES_IN_A_KIT = 10;
@@ -43,8 +43,8 @@ const pagesChangedWith = memoize((project: Project) => {
   return sizesOf;
 });
 
-const standings = memoize((project: Project) =>
-  memoize((file: InstructionFile): Standing => {
+const origins = memoize((project: Project) =>
+  memoize((file: InstructionFile): PageOrigin => {
     if (isInstalledSkill(project, file)) return "borrowed";
     const isRootPage = isMainPage(project, file) && file.kind === "instructions";
     if (isRootPage || describesProject(project, file)) return "own";
@@ -54,4 +54,4 @@ const standings = memoize((project: Project) =>
 );
 
 /** It may ask git for the history of the instructions, so call it only once there is something to report. */
-export const standingOf = (project: Project, file: InstructionFile): Standing => standings(project)(file);
+export const originOf = (project: Project, file: InstructionFile): PageOrigin => origins(project)(file);
