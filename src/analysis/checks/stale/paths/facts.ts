@@ -64,6 +64,7 @@ export function factsOf(project: Project, absence: Absence) {
   const { kind, file, block, start, written, anchored } = mention;
   const tree = treeOf(project);
   const before = block.text.slice(Math.max(0, start - block.start - 24), start - block.start);
+  const speaksOf = (topic: RegExp): boolean => topic.test(block.heading?.text ?? "") || topic.test(block.text);
   const isFile = hasExtension(written);
   const isCursorLink = file.markdown.text.endsWith("](mdc:", start);
   // Cursor puts the name of the workspace's folder first where several are open.
@@ -87,7 +88,7 @@ export function factsOf(project: Project, absence: Absence) {
     /** As in "the site at `/docs/`". */
     isAddress:
       written.startsWith("/") && /\b(?:site|page|served|mounted|hosted|routes?) (?:at|on|under) `?$/i.test(before),
-    isSlashCommand: /^\/[\w-]+$/.test(written) && /slash.?commands?/i.test(`${block.heading?.text} ${block.text}`),
+    isSlashCommand: /^\/[\w-]+$/.test(written) && speaksOf(/slash.?commands?/i),
     /** A framework's `[id]`, two words around a slash, or a place in another checkout. */
     mayBeNoPath:
       written.includes("[") ||
@@ -101,7 +102,7 @@ export function factsOf(project: Project, absence: Absence) {
     isInSample: kind === "prose" && block.kind === "code",
     /** As in: e.g. "run `a.ts`". */
     isInQuotation: /(?:^|[\s(])["“][^"”]*`$/.test(before),
-    isAboutNaming: /\bnaming\b|\bnames? (?:should|must|are|is)\b/i.test(`${block.heading?.text} ${block.text}`),
+    isAboutNaming: speaksOf(/\bnaming\b|\bnames? (?:should|must|are|is)\b/i),
     isUnderPhase: PHASE.test(block.heading?.text ?? ""),
     isCalled: (hedge: Hedge): boolean => hedgesOf(mention).get(hedge) === "close",
     // The page.
