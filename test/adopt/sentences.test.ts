@@ -197,6 +197,7 @@ test.each([
   ["Never commit `.env` or customer data.", "Never commit `.env`."],
   ["Never use `eval()` or clever tricks.", "Never use `eval()`."],
   ["No shortcuts: `src/ui/` must not import `pg` or `ws`.", "Never import `pg` or `ws` in `src/ui/`."],
+  ["Never skip, weaken or delete a failing test.", "Never skip or delete a test, or remove its last assertion."],
   ["Do not change dependencies without approval.", "Ask before you add a dependency."],
   ["Ask first: adding new packages, changing the build", "Ask before you add new packages."],
 ])("a rule that holds a part of %j says only %j", (quote, say) => {

@@ -131,7 +131,8 @@ const SYNONYMS: readonly (readonly [RegExp, string])[] = [
 ];
 const CONJUNCTION = /(,? (?:or|and|nor|and\/or|\/) |, |(?<=`)\/(?=`))/i;
 const PLACE_WORD = /(?:^| )(?:in|on|for|against|inside|within|outside|across|at)(?: |$)/i;
-const QUALIFIER = /(?:^| )(?:to|with|using|via|from|that|which|as|into|where|like)(?: |$)|` \w|^(?:npm|yarn|pnpm) \w/i;
+const QUALIFIER =
+  /(?:^| )(?:to|by|with|using|via|from|that|which|as|into|where|like)(?: |$)|` \w|^(?:npm|yarn|pnpm) \w/i;
 const PRONOUN =
   /^(?:it|them|(?:this|that|these|those)(?: files?| folder| directory)?|(?:an? )?(existing) (?:ones?|files?))$/i;
 
@@ -148,6 +149,11 @@ function groupsIn(words: string): Group[] {
     const [piece = "", last] = [pieces[index], groups.at(-1)];
     const { verb, object, isKnown } = verbIn(piece);
     const needsObject = last?.objects.length === 0;
+    // In "secrets in any log or commit", the last word is one more place.
+    if (last?.objects.some((one) => PLACE_WORD.test(one)) && object === "") {
+      last.objects.push(piece);
+      continue;
+    }
     // In "Never edit `a`, edit `b`", the second verb is an order.
     const staysNegative =
       /^\w+ing /.test(piece) || pieces.slice(index - 1).some((joint, at) => at % 2 === 0 && /or\b|\//.test(joint));

@@ -39,7 +39,11 @@ function givesOtherOrder(parts: readonly Part[], isAboutForm: boolean): boolean 
 
 /** "edit `a`" and "edit `b`" as "edit `a` or `b`". Wordings of one lock, such as "stage" and "commit", count once. */
 function listed(acts: readonly Act[]): string {
-  const each = [...new Set(new Map(acts.map(({ effects, words }) => [JSON.stringify(effects), words])).values())];
+  const waysOf = ({ effects: [first] }: Act): number =>
+    first?.effect === "weaken-tests" ? (first.by?.length ?? 0) : 0;
+  // To weaken a test takes in skipping and deleting it.
+  const needed = acts.filter((act) => waysOf(act) !== 1 || !acts.some((other) => waysOf(other) > 1));
+  const each = [...new Set(new Map(needed.map(({ effects, words }) => [JSON.stringify(effects), words])).values())];
   const verbOf = (words = ""): string => /^\S+ (?=`|from `)/.exec(words)?.[0] ?? "\0";
   const place = / in `[^`]+`(?: (?:and|or) `[^`]+`)*$/.exec(each[0] ?? "")?.[0] ?? "";
   const shared = each.every((words) => words.endsWith(place)) ? place : "";
