@@ -43,3 +43,21 @@ test("a hook that is there to block says so", () => {
   const [guard] = findings(withHook('echo "$TOOL_INPUT" | grep -q drop && exit 2'), hookVariableUnset);
   expect(guard.message).toContain("that it should block");
 });
+
+test("an import of a misnamed file is left to the finding that renames the file", () => {
+  const repo = scratch({ "CLAUDE.md": "@AGENTS.md\n", "agents.md": "Use pnpm.\n" });
+  const found = runChecks(openProject(repo.host(), repo.root)).findings;
+  expect(found.map(({ code }) => code)).toEqual(["instructions-misnamed"]);
+});
+
+test("frontmatter that every agent misses is one group", () => {
+  const skill = "\n---\nname: tidy\ndescription: Tidies.\n---\nTidy.\n";
+  const repo = scratch({
+    ".claude/skills/tidy/SKILL.md": skill,
+    ".agents/skills/tidy/SKILL.md": skill,
+    ".codex/config.toml": "",
+  });
+  const found = runChecks(openProject(repo.host(), repo.root)).findings.filter(({ severity }) => severity !== "info");
+  expect(new Set(found.map(({ code }) => code))).toEqual(new Set(["agent-file-ignored", "skill-frontmatter-ignored"]));
+  expect(new Set(found.map(({ group }) => group)).size).toBe(1);
+});

@@ -24,6 +24,7 @@ function claimFor(project: Project, sameFile: readonly Reading[]): Claim | [] {
     message: `${listed(agents.map(({ title }) => title))} ${fault.effect ?? skips}, because ${fault.why}.`,
     fix: fault.fix,
     cause: `${kind} ${fault.kind}`,
+    change: fault.fix,
   };
 }
 

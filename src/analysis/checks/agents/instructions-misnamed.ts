@@ -16,6 +16,12 @@ const FOLDERS = [
   ...EXTENSION_FOLDERS.flatMap((name) => [`${name}/`, `${name}/agents/`, `${name}/commands/`]),
 ];
 
+/** What agents look for in place of `name`, a path from the root. Undefined if it is no known misnaming. */
+export function rightNameOf(name: string): string | undefined {
+  const misnaming = RIGHT_NAMES.find(([pattern]) => pattern.test(name));
+  return misnaming && name.replace(...misnaming);
+}
+
 export const instructionsMisnamed = defineCheck({
   code: "instructions-misnamed",
   severity: "warning",
@@ -25,8 +31,7 @@ export const instructionsMisnamed = defineCheck({
   find({ host, root }) {
     const present = FOLDERS.flatMap((folder) => host.list(join(root, folder)).map(({ name }) => folder + name));
     return present.flatMap((name): Claim | [] => {
-      const misnaming = RIGHT_NAMES.find(([pattern]) => pattern.test(name));
-      const right = misnaming && name.replace(...misnaming);
+      const right = rightNameOf(name);
       if (!right || present.includes(right)) return [];
       const where = right.toLowerCase() === name.toLowerCase() ? " on Linux, where file names are case-sensitive" : "";
       const file = join(root, name);

@@ -1,5 +1,6 @@
 import { isFile } from "../../../host/host.ts";
 import { basename, dirname, join, relative } from "../../../host/paths.ts";
+import { rightNameOf } from "../agents/instructions-misnamed.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
@@ -82,6 +83,8 @@ export const importBroken = defineCheck({
     const gone: WrittenImport[] = [];
     for (const found of writtenImports(project).filter(({ path }) => !host.stat(path) && !host.linkTarget(path))) {
       const meant = meantBy(project, found);
+      // The import is right and the file's name is wrong, which has its own finding and repair.
+      if (meant && rightNameOf(relative(project.root, meant[0])) === relative(project.root, found.path)) continue;
       if (meant && reader) yield misses(project, reader, found, meant);
       else if (!meant && namesAFile(project, found)) gone.push(found);
     }

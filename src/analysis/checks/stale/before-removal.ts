@@ -30,9 +30,18 @@ export function beforeRemoval({ root, repository }: Project, all: readonly Outda
   const objects = repository ? objectsNamed(repository, all.flatMap(pagesOf)) : new Map<string, string>();
   const textOf = memoize((name: string) => squeezed(objects.get(name) ?? ""));
   const said = (one: Outdated, text: string): boolean => pagesOf(one).some((name) => textOf(name).includes(text));
+  // A long line may hold thousands of mentions, and is looked for once.
+  const answers = new Map<string, boolean>();
+  function hadLine(one: Outdated): boolean {
+    const { file, start } = one.mention;
+    const key = `${one.removal.commit} ${file.markdown.lineAt(start)} ${file.path}`;
+    const answer = answers.get(key) ?? said(one, squeezed(lineOf(one.mention)));
+    answers.set(key, answer);
+    return answer;
+  }
   return {
     /** The page already had this very line, which therefore spoke of a real file. False where git cannot say. */
-    hadLine: (one: Outdated) => said(one, squeezed(lineOf(one.mention))),
+    hadLine,
     /** The page already named the thing, perhaps in other words. */
     hadMention: (one: Outdated) => said(one, one.mention.written),
   };

@@ -1,4 +1,4 @@
-import { lazy } from "../../../../host/lazy.ts";
+import { lazy, memoize } from "../../../../host/lazy.ts";
 import { languageOf } from "../../../../syntax/source/lex.ts";
 import { isPrompt } from "../files-in-use.ts";
 import { hedgesAt } from "../hedges.ts";
@@ -50,6 +50,9 @@ export interface AbsentName extends NameMention {
 }
 
 const ABOUT_TESTS = /test|\br?specs?\b|bench|mock|fixture|snapshot|e2e/i;
+const speaksOfTests = memoize(({ heading, text }: NameMention["block"]) =>
+  ABOUT_TESTS.test(`${heading?.text} ${text}`),
+);
 /** What a file offers to others. */
 const TOP_LEVEL = /^\S|^\s*(?:pub|public|export)\b/;
 const JOB_IN_YAML = /^ {2}\w+-[\w-]+:\s*$/;
@@ -94,7 +97,7 @@ export function factsOf(absent: AbsentName) {
     wasOnlyIn,
     isVariable: VARIABLE.test(name),
     wasOnlyInTests: wasOnlyIn((path) => TEST_FILE.test(path)),
-    isAboutTests: ABOUT_TESTS.test([...file.path.split("/").slice(-2), block.heading?.text, block.text].join()),
+    isAboutTests: ABOUT_TESTS.test(file.path.split("/").slice(-2).join()) || speaksOfTests(block),
     /** The page names the deleted file too, and may be one that brings it back. */
     namesDeletedFile: absent.isFileGone && removal !== undefined && file.markdown.text.includes(removal.file),
     isInCommand: absent.form === "command" || /^`\w+ [^`]*\btest\b/.test(spanBefore),

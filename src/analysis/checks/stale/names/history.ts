@@ -15,6 +15,13 @@ const [MOST_BLOBS, MOST_BYTES] = [3000, 24_000_000];
 const BLOBS_ON_WINDOWS = 350;
 const COMMENT = /^\s*(?:\/\/|\/?\*|# (?![A-Z_]+=))/;
 
+/** Finds the lines that have a name. There may be thousands of both, so the lines are sorted by their words once. */
+function byName<Line>(lines: readonly Line[], textOf: (line: Line) => string): (name: string) => Line[] {
+  const withWord = memoize((_word: string): Line[] => []);
+  for (const line of lines) for (const word of new Set(textOf(line).match(/\w+/g))) withWord(word).push(line);
+  return (name) => withWord(/\w+/.exec(name)?.[0] ?? "").filter((line) => wordPattern(name).test(textOf(line)));
+}
+
 /** A line that had a name, in an earlier version of a file. */
 export interface EarlierLine {
   readonly path: string;
@@ -69,27 +76,32 @@ export function earlierLines(
   const hits = batches
     .flatMap((batch) => searchWords(repository, names, { blobs: batch }, "line") ?? [])
     .filter(({ text }) => text.length <= 400);
+  const hitsWith = byName(hits, ({ text }) => text);
   return memoize((name: string) =>
-    hits
-      .filter(({ text }) => text.includes(name) && wordPattern(name).test(text))
-      .map(({ source, text }) => ({
-        path: paths.get(source) ?? "",
-        text,
-        isFromThen: changesSince(name).some((changes) => blobsOf(changes).has(source)),
-      })),
+    hitsWith(name).map(({ source, text }) => ({
+      path: paths.get(source) ?? "",
+      text,
+      isFromThen: changesSince(name).some((changes) => blobsOf(changes).has(source)),
+    })),
   );
 }
 
-/** The commit that took a name out of a file. */
+/** The commit that took a name out of a file. `removed` has only the lines with that name. */
 export interface NameRemoval extends LineChange {
   /** The word that took its place in lines which otherwise stayed the same. */
   readonly renamedTo?: string;
 }
 
-function replacementIn({ removed, added }: LineChange, name: string): string | undefined {
-  const lines = removed.filter((line) => line.length <= 400 && wordPattern(name).test(line));
+const indexOf = memoize(({ removed, added }: LineChange) => {
+  const old = new Set(removed);
+  return { withName: byName(removed, (line) => line), fresh: added.filter((line) => !old.has(line)) };
+});
+const removedWith = (change: LineChange, name: string): string[] => indexOf(change).withName(name);
+
+function replacementIn(change: LineChange, name: string): string | undefined {
+  const lines = removedWith(change, name).filter((line) => line.length <= 400);
   const definitions = lines.filter((line) => defines(line, name));
-  const fresh = added.filter((line) => !removed.includes(line));
+  const { fresh } = indexOf(change);
   const words = (definitions.length > 0 ? definitions : lines).slice(0, 20).flatMap((line) => {
     const at = line.search(wordPattern(name));
     const [before, after] = [line.slice(0, at), line.slice(at + name.length)];
@@ -97,8 +109,7 @@ function replacementIn({ removed, added }: LineChange, name: string): string | u
     return alike.map((other) => other.slice(before.length, other.length - after.length));
   });
   // A word that the removed lines had too is a neighbour, not a new name.
-  const isNew = (word: string): boolean =>
-    /^\w[\w.-]*$/.test(word) && !removed.some((one) => wordPattern(word).test(one));
+  const isNew = (word: string): boolean => /^\w[\w.-]*$/.test(word) && removedWith(change, word).length === 0;
   const [heir, other] = new Set(words.filter(isNew));
   return other ? undefined : heir;
 }
@@ -111,9 +122,10 @@ export function nameRemovals(
   const pattern = [...new Set(pairs.map(({ name }) => name.replaceAll(".", "[.]")))].join("|");
   const changes = lineChanges(repository, [...new Set(pairs.map(({ path }) => path))], pattern);
   return (name, path) => {
-    const hasName = (line: string): boolean => wordPattern(name).test(line) && !COMMENT.test(line);
-    const all = changes.filter(({ file, removed }) => file === path && removed.some(hasName));
-    const last = all.find(({ removed }) => removed.some((line) => defines(line, name))) ?? all[0];
-    return last && { ...last, renamedTo: replacementIn(last, name) };
+    const all = changes.filter(
+      (one) => one.file === path && removedWith(one, name).some((line) => !COMMENT.test(line)),
+    );
+    const last = all.find((one) => removedWith(one, name).some((line) => defines(line, name))) ?? all[0];
+    return last && { ...last, removed: removedWith(last, name), renamedTo: replacementIn(last, name) };
   };
 }

@@ -18,11 +18,14 @@ export const skillFrontmatterIgnored = defineCheck({
       const lost = meant.filter((key) => SKILL_KEYS.includes(key.name) && key.name !== "name" && !(key.name in fields));
       if (!problem || lost.length === 0) return [];
       const file = realFile(project, path);
+      const mend = frontmatterFix(file, markdown);
       return {
         at: { file, line: problem.line },
-        cause: problem.kind,
+        // Other agents may skip the same skill for the same reason.
+        cause: "skill header",
+        change: mend.fix,
         message: `Claude Code ignores the frontmatter of the ${kind} ${name}, including ${listed(lost.map((key) => inCode(key.name)))}, because ${problem.why}.`,
-        ...frontmatterFix(file, markdown),
+        ...mend,
       };
     }),
   fires: {

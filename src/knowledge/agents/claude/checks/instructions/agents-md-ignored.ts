@@ -53,7 +53,7 @@ export const agentsMdIgnored = defineCheck({
       const addsLittle = lostRules.length < MIN_LOST_RULES || body.length > 2 * file.markdown.body.length;
       const isSummary = !target && !isNamed && body.length > LONGEST_POINTER && addsLittle;
       const example = lostRules[0]
-        ? ` It misses rules such as ${quoted(lostRules[0].replace(/^[-*\d. ]+|\*\*/g, ""))}`
+        ? ` Claude Code misses rules such as ${quoted(lostRules[0].replace(/^[-*\d. ]+|\*\*/g, ""))}`
         : "";
       const edit = { start: bodyStart, end: bodyStart, text: line + lineEnding(text).repeat(2) };
       return {
