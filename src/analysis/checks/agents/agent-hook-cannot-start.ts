@@ -1,7 +1,7 @@
 import { readText } from "../../../host/host.ts";
 import { join } from "../../../host/paths.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
-import { type FileHandler, handlersOf, whyDropped } from "../../../knowledge/agents/shared/handlers.ts";
+import type { FileHandler } from "../../../knowledge/agents/shared/handlers.ts";
 import { textOf } from "../../../knowledge/agents/shared/payload.ts";
 import { guardCommand } from "../../../knowledge/policy/registration.ts";
 import { about, type Claim, defineCheck, type ExampleFiles } from "../check.ts";
@@ -9,6 +9,7 @@ import { hooksIn } from "../examples.ts";
 import { commandsOf, GIT_TOP, scriptAmong } from "../hook-scripts.ts";
 import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
+import { runningHooks } from "./running-hooks.ts";
 
 const PROJECT_FOLDER = new RegExp(String.raw`^(?:\$\{?[A-Z]+_PROJECT_DIR\}?|${GIT_TOP})/`);
 /** With any of these, the command moves to another folder or copes with a missing script. */
@@ -62,12 +63,7 @@ export const agentHookCannotStart = defineCheck({
   fix: "Correct the path, or run `chmod +x` on the script and commit the mode.",
   *find(project) {
     for (const agent of project.agentsInUse()) {
-      const files = (agent.configFiles?.(project.session) ?? []).filter(({ scope }) => scope === "project");
-      const handlers = files.flatMap(
-        (file) => file.format.hooks?.events.flatMap((event) => handlersOf(file, event)) ?? [],
-      );
-      for (const handler of handlers.filter((one) => !whyDropped(one)))
-        yield* about(agent, claimsFor(project, agent, handler));
+      for (const handler of runningHooks(project, agent)) yield* about(agent, claimsFor(project, agent, handler));
     }
   },
   fires: {

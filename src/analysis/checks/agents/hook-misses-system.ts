@@ -1,5 +1,5 @@
 import type { Agent } from "../../../knowledge/agents/agent.ts";
-import { type FileHandler, handlersOf, whyDropped } from "../../../knowledge/agents/shared/handlers.ts";
+import type { FileHandler } from "../../../knowledge/agents/shared/handlers.ts";
 import {
   commandKeysOn,
   type HookSystem,
@@ -10,6 +10,7 @@ import {
 import { guardCommand } from "../../../knowledge/policy/registration.ts";
 import { about, type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import { hooksIn } from "../examples.ts";
+import { runningHooks } from "./running-hooks.ts";
 
 /** The events at which a hook can refuse a call. */
 const BEFORE_A_CALL = /^(PreToolUse|BeforeTool)$/i;
@@ -65,11 +66,9 @@ export const hookMissesSystem = defineCheck({
   fix: "Add the command for that system (`commandWindows`, `powershell`, `bash`), or write the hook for Node or Python.",
   *find(project) {
     for (const agent of project.agentsInUse()) {
-      const files = (agent.configFiles?.(project.session) ?? []).filter(({ scope }) => scope === "project");
-      const handlers = files.flatMap((file) =>
-        file.format.hooks?.systemKeys ? file.format.hooks.events.flatMap((event) => handlersOf(file, event)) : [],
+      const running = runningHooks(project, agent).filter(
+        (one) => one.file.format.hooks?.systemKeys && isTheTeams(one),
       );
-      const running = handlers.filter((handler) => isTheTeams(handler) && !whyDropped(handler));
       yield* about(agent, inHooks(agent, running));
     }
   },

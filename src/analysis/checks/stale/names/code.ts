@@ -44,8 +44,8 @@ export const sourceAt = (project: Project, path: string): SourceFile => sourcesO
 
 /** Whether a file has `name` outside its comments and docstrings. */
 export function hasInCode(source: SourceFile, name: string): boolean {
-  const isPlain = new RegExp(`^[^#/*"'\`\\n]*${wordPattern(name).source}[^\\w\\s\`']`, "m");
   if (!wordPattern(name).test(source.text)) return false;
+  const isPlain = new RegExp(`^[^#/*"'\`\\n]*${wordPattern(name).source}[^\\w\\s\`']`, "m");
   // Lexing is slow, so it is left for the files in which no line plainly uses the name.
   return (
     source.text.length > LARGEST_FILE || isPlain.test(source.text) || wordPattern(name).test(lex(source).uncommented)

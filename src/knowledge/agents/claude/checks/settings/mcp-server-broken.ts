@@ -1,6 +1,7 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
 import { isOnOneMachine, missingAmong } from "../../../../../analysis/checks/missing-files.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
+import { filesMatching } from "../../../../../host/file-list.ts";
 import { readText } from "../../../../../host/host.ts";
 import { join } from "../../../../../host/paths.ts";
 import { isRecord, parseJson, stringsOf } from "../../../../../syntax/formats/json.ts";
@@ -8,6 +9,7 @@ import { fieldsOf } from "../../../../../syntax/formats/record.ts";
 import { isCommentKey } from "../names.ts";
 
 const FILE = ".mcp.json";
+const SOLUTION = /\.slnx?$/;
 type Fault = Pick<Claim, "message" | "fix" | "cause"> & { readonly key?: string };
 
 function shapeFault(name: string, server: Record<string, unknown>): Fault | undefined {
@@ -80,7 +82,7 @@ export const mcpServerBroken = defineCheck({
     const isPlugin = project.host.stat(join(project.root, ".claude-plugin"));
     const [firstKey] = Object.keys(value).filter((key) => isRecord(value[key]));
     // Visual Studio reads the same file, and wants `servers`.
-    const isVisualStudios = firstKey === "servers" && project.files().some((name) => /\.slnx?$/.test(name));
+    const isVisualStudios = firstKey === "servers" && filesMatching(project.files(), SOLUTION).length > 0;
     if (!("mcpServers" in value) && firstKey && !isPlugin) {
       const message = `${none}: it looks under \`mcpServers\`, not \`${firstKey}\`.`;
       const fix = isVisualStudios
