@@ -36,6 +36,7 @@ export const agentConfigBroken = defineCheck({
   },
   quiet: {
     "a comment for Gemini CLI": { ".gemini/settings.json": "// Ours.\r\n{}" },
+    "the settings of a script among Copilot's hooks": { ".github/hooks/src/tsconfig.json": "// Ours.\n{}" },
     "a byte order mark for Codex": { ".codex/config.toml": '\uFEFFmodel = "gpt"\r\n' },
     "a loop in Codex's rules": { ".codex/rules/a.rules": 'for p in ["rm"]:\n  prefix_rule(pattern=[p])\n' },
     "Claude Code's settings, which Copilot also reads": { ".github/hooks/a.json": "{}", ".claude/settings.json": "{" },

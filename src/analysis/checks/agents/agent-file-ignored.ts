@@ -61,6 +61,10 @@ export const agentFileIgnored = defineCheck({
     "the same, with spaces at the ends of lines": {
       ".cursor/rules/a.mdc": "# Style \n \n--- \nalwaysApply: true\n---\nA",
     },
+    "CR alone in a subagent for OpenCode": { ".opencode/agent/a.md": "---\rdescription: A\r---\rDo it." },
+    "CR alone in a subagent for Cursor": { ".cursor/agents/a.md": "---\rname: a\rread_only: true\r---\rDo it." },
+    "CR alone in a rule": { ".cursor/rules/a.mdc": "---\ralwaysApply: true\r---\rA" },
+    "CR alone below a title": { ".cursor/rules/a.mdc": "# Style\r\r---\ralwaysApply: true\r---\rA" },
     "no description for OpenCode": skill(".opencode", "name: tidy"),
     "a misspelt placeholder for OpenCode": { ".opencode/commands/a.md": "---\ndescription: A\n---\nFix $ARGUMENT." },
     "hooks beside Copilot's folder": { ".github/hooks.json": '{ "hooks": { "agentStop": [{ "bash": "./log" }] } }' },

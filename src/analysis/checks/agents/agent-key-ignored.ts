@@ -64,6 +64,7 @@ export const agentKeyIgnored = defineCheck({
     "no type for Codex": hooksIn(".codex/hooks.json", { Stop: [{ hooks: [{ command: "./guard" }] }] }),
     "no list of hooks for Codex": hooksIn(".codex/hooks.json", { Stop: [GUARD] }),
     "a misspelt event for Copilot": hooksIn(".github/hooks/a.json", { userPromptSubmit: [GUARD] }),
+    "in a subfolder of Copilot's hooks": hooksIn(".github/hooks/log/hooks.json", { userPromptSubmit: [GUARD] }),
     "a misspelt event for Cursor": hooksIn(".cursor/hooks.json", { afterFileEdits: [GUARD] }),
     "perhaps a newer client's event, as info": hooksIn(".codex/hooks.json", {
       PostToolUseSummary: [{ hooks: [GUARD] }],

@@ -3,7 +3,11 @@ import { memoize } from "../../../host/lazy.ts";
 import { relative } from "../../../host/paths.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { agents } from "../../../knowledge/agents/all.ts";
-import type { DefinitionFault, DefinitionFormat } from "../../../knowledge/agents/shared/definitions.ts";
+import {
+  type DefinitionFault,
+  type DefinitionFormat,
+  lineEndingFault,
+} from "../../../knowledge/agents/shared/definitions.ts";
 import { agentChecks } from "../of-agents.ts";
 import type { Project } from "../project.ts";
 
@@ -30,7 +34,8 @@ export const readings = memoize((project: Project): readonly Reading[] => {
       filesIn(host, root).flatMap((path) => {
         const [file, text] = [host.realPath(path), readText(host, path)];
         if (file === undefined || text === undefined) return [];
-        return { agent, kind, foundAs: path, file, text, fault: faultIn({ host, root, path, text }) };
+        const fault = faultIn({ host, root, path, text }) ?? lineEndingFault(text);
+        return { agent, kind, foundAs: path, file, text, fault };
       }),
     ),
   );

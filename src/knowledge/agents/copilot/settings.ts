@@ -1,5 +1,7 @@
+import { type Host, readText } from "../../../host/host.ts";
 import { memoize } from "../../../host/lazy.ts";
-import { join } from "../../../host/paths.ts";
+import { basename, dirname, join } from "../../../host/paths.ts";
+import { walk } from "../../../host/walk.ts";
 import type { Session } from "../session.ts";
 import {
   below,
@@ -46,6 +48,12 @@ export const userFile = (session: Session, name: string): ConfigFile[] =>
 
 export const isBorrowed = ({ format }: ConfigFile): boolean => format === BORROWED;
 
+/** Copilot also runs the hook files in subfolders. Other JSON there, such as a script's own settings, is left out. */
+const hookFilesBelow = (host: Host, folder: string): string[] =>
+  [...walk(host, folder, { enter: (path) => basename(path) !== "node_modules" })].filter(
+    (path) => path.endsWith(".json") && (dirname(path) === folder || readText(host, path)?.includes('"hooks"')),
+  );
+
 /** Hook files and settings, in the order in which their hooks run. Claude Code's settings are among them. */
 export const copilotFiles = memoize((session: Session): readonly ConfigFile[] => {
   const { host } = session;
@@ -61,7 +69,7 @@ export const copilotFiles = memoize((session: Session): readonly ConfigFile[] =>
   if (session.untrusted) return own;
   return [
     ...own,
-    ...readConfigsIn(host, join(root, ".github/hooks"), ".json", "project", HOOKS),
+    ...hookFilesBelow(host, join(root, ".github/hooks")).flatMap((path) => readConfig(host, path, "project", HOOKS)),
     ...settingsIn(".claude", BORROWED),
     ...settingsIn(".github/copilot", SETTINGS),
   ];

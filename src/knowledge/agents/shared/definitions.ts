@@ -46,12 +46,18 @@ export const SKILL_LIMITS = { name: 64, description: 1024 };
 const MAX_GROUP_DEPTH = 3;
 const MAX_HEADER_CHARACTERS = 256 * 1024;
 
+/** Where lines end in CR alone, a client sees one long line, and so no frontmatter. */
+export const lineEndingFault = (text: string): DefinitionFault | undefined =>
+  /^---\r(?!\n)/.test(text)
+    ? { kind: "header", line: 1, why: "its lines end in a carriage return alone", fix: "save it with LF." }
+    : undefined;
+
 function fenceFault(text: string): DefinitionFault {
   const fault = (why: string, fix: string): DefinitionFault => ({ kind: "header", line: 1, why, fix });
   if (text.startsWith("\uFEFF---")) return fault("it starts with a byte order mark", "save it without one.");
   if (text.includes("\0")) return fault(`it holds ${NOT_UTF8}`, "save it as UTF-8.");
-  if (/^---\r(?!\n)/.test(text)) return fault("its lines end in a carriage return alone", "save it with LF.");
-  if (text.startsWith("---")) return fault("its frontmatter has no closing `---`", "end it with a line of `---`.");
+  if (text.startsWith("---"))
+    return lineEndingFault(text) ?? fault("its frontmatter has no closing `---`", "end it with a line of `---`.");
   return /^---\s*\n(?:name|description):/m.test(text.slice(0, 500))
     ? fault("its frontmatter is not the first thing in the file", "move the block to the very top of the file.")
     : fault("it has no frontmatter", "start it with a `name` and a `description` between two lines of `---`.");
@@ -109,14 +115,16 @@ export const badName = ({ fields, lineOf }: Header): DefinitionFault => ({
 export const misplaced = (why: string, fix: string): DefinitionFault => ({ kind: "place", line: 1, why, fix });
 
 const LATE_FRONTMATTER =
-  /^(?:(?:#.*|[ \t]*)\r?\n){1,4}---[ \t\r]*\n(?:\w.*\r?\n){0,4}?(applyTo|globs|alwaysApply): *(?!false)\S/;
+  /^(?:(?:#.*|[ \t]*)\n){1,4}---[ \t]*\n(?:\w.*\n){0,4}?(applyTo|globs|alwaysApply): *(?!false)\S/;
 
 /** Rules whose frontmatter stands below a blank line or a title, where it is only text. */
 export const ruleFormat = (folder: string, ending: string): DefinitionFormat => ({
   kind: "file",
   filesIn: (host, root) => [...walk(host, join(root, folder))].filter((path) => path.endsWith(ending)),
   faultIn({ text }) {
-    const key = LATE_FRONTMATTER.exec(text)?.[1];
+    const unread = lineEndingFault(text);
+    if (unread) return { ...unread, effect: "ignores this rule's frontmatter" };
+    const key = LATE_FRONTMATTER.exec(text.replace(/\r\n?/g, "\n"))?.[1];
     if (key === undefined) return undefined;
     const why = "the frontmatter is not the first thing in the file";
     return { kind: "header", line: 1, effect: `ignores this rule's \`${key}\``, why, fix: "move it to the very top." };
