@@ -1,4 +1,5 @@
 import { CORE_SCHEMA, load, Type, YAMLException } from "js-yaml";
+import { memoizeRecent } from "../../host/recent.ts";
 import type { KeyPath } from "./place.ts";
 import { NOT_UTF8 } from "./wording.ts";
 
@@ -77,6 +78,9 @@ export function parseYaml(text: string): Yaml {
   );
   return { value: top.value, keys, offsetOf: (path) => offsetIn(top, path, 0) };
 }
+
+/** For frontmatter, which the reader of each client asks for in turn. They share the result, so none may change it. */
+export const parseHeader = memoizeRecent(parseYaml, 1_000_000);
 
 /** `text` as a YAML value that stays text, whatever it holds. */
 export const yamlString = (text: string): string => JSON.stringify(text);

@@ -1,6 +1,6 @@
 import type { KeyPath } from "../formats/place.ts";
 import { lineFinder } from "../formats/place.ts";
-import { parseYaml, type Yaml, yamlString } from "../formats/yaml.ts";
+import { parseHeader, parseYaml, type Yaml, yamlString } from "../formats/yaml.ts";
 
 export interface FrontmatterKey {
   readonly name: string;
@@ -96,7 +96,7 @@ function unopenedIn(text: string): Frontmatter {
 function parseAsClient(written: string): [parsed: Yaml, source: string] {
   if (written.length > MAX_YAML_CHARACTERS)
     return [{ error: "it is over 256 kB", offset: 0, isPastLimit: true }, written];
-  const strict = parseYaml(written);
+  const strict = parseHeader(written);
   if (!("error" in strict)) return [strict, written];
   const source = repaired(written);
   const second = source === written ? strict : parseYaml(source);

@@ -6,7 +6,7 @@ import { walk } from "../../../host/walk.ts";
 import { isRecord } from "../../../syntax/formats/json.ts";
 import { lineFinder } from "../../../syntax/formats/place.ts";
 import { NOT_UTF8 } from "../../../syntax/formats/wording.ts";
-import { parseYaml } from "../../../syntax/formats/yaml.ts";
+import { parseHeader } from "../../../syntax/formats/yaml.ts";
 import type { Fields } from "./payload.ts";
 import { readRuleHeader } from "./rule-header.ts";
 
@@ -68,9 +68,9 @@ export function readHeader(text: string, mend?: (yaml: string) => string): Heade
   const { fields: byLine, lineOf } = readRuleHeader(text);
   const yaml = /^---[ \t\r]*\n((?:[^\n]*\n)*?)---[ \t\r]*(?:\n|$)/.exec(text.slice(0, MAX_HEADER_CHARACTERS))?.[1];
   if (yaml === undefined) return { fields: {}, lineOf, fault: fenceFault(text) };
-  const strict = parseYaml(yaml);
+  const strict = parseHeader(yaml);
   const source = "error" in strict && mend ? mend(yaml) : yaml;
-  const parsed = source === yaml ? strict : parseYaml(source);
+  const parsed = source === yaml ? strict : parseHeader(source);
   const invalid = (offset: number, why: string, fix: string): Header => {
     const line = lineFinder(source)(Math.min(offset, source.length - 1)) + 1;
     return { fields: byLine, lineOf, fault: { kind: "yaml", line, why, fix } };

@@ -1,6 +1,6 @@
 import { isRecord } from "../../../syntax/formats/json.ts";
 import { nearestName } from "../../../syntax/formats/nearest.ts";
-import { parseYaml } from "../../../syntax/formats/yaml.ts";
+import { parseHeader } from "../../../syntax/formats/yaml.ts";
 import type { ScopedRule } from "./context-files.ts";
 import type { Fields } from "./payload.ts";
 
@@ -40,7 +40,7 @@ function fieldsByLine(lines: readonly string[]): Fields {
 export function readRuleHeader(text: string): RuleHeader {
   const [first, ...rest] = text.split("\n", MAX_HEADER_LINES).map((line) => line.trimEnd());
   const lines = first?.trim() === "---" ? rest.slice(0, Math.max(0, rest.indexOf("---"))) : [];
-  const parsed = parseYaml(lines.join("\n"));
+  const parsed = parseHeader(`${lines.join("\n")}\n`);
   const repeats = "keys" in parsed && new Set(parsed.keys.map(({ name }) => name)).size < parsed.keys.length;
   const fields = "value" in parsed && isRecord(parsed.value) && !repeats ? parsed.value : fieldsByLine(lines);
   return { fields, lineOf: (key) => lines.findIndex((line) => line.startsWith(`${key}:`)) + 2 };

@@ -116,11 +116,13 @@ function* claimsFor(project: Project, skill: Skill, denials: readonly Permission
       : "narrow that rule or move it to `ask`, or take the step out.";
     return [{ at: { file: realFile(project, skill.path), line }, also: [rule.at], message, fix, cause: rule.text }];
   };
-  // Deciding a call is slow, so a command is tried only if some rule names a word of it.
+  // Deciding a call is slow, so a command is tried only if it has all the words of some rule.
   const mayBeDenied = ({ call, text, isInline }: Need): boolean =>
     isInline ||
     denials.some(({ tool, pattern = "" }) =>
-      call.tool === "Bash" ? tool === "Bash" && text.includes(pattern.split(/[ :*]/)[0] ?? "") : tool !== "Bash",
+      call.tool === "Bash"
+        ? tool === "Bash" && pattern.split(/[\s:*\\]/).every((word) => text.includes(word))
+        : tool !== "Bash",
     );
   const needs = [...needsInSpans(project, skill), ...needsInBlocks(skill), ...pagesOf(project, skill)];
   for (const { call, text, start, isInline } of needs.filter(
