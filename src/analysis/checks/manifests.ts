@@ -2,6 +2,15 @@ import { filesMatching } from "../../host/file-list.ts";
 import { readDecoded } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { dirname, isInside, join } from "../../host/paths.ts";
+import {
+  type Declared,
+  OWN_MANIFEST,
+  ownVersionIn,
+  packageKey,
+  VERSION_FILE,
+  versionsIn,
+} from "../../knowledge/content/dependencies/versions.ts";
+import { likelyTasks, PACKAGE_JSON, type Runner, type Tasks } from "../../knowledge/content/tasks/runners.ts";
 import { parseJson } from "../../syntax/formats/json.ts";
 import { packageScripts } from "../../syntax/formats/package-scripts.ts";
 import { fieldsOf } from "../../syntax/formats/record.ts";
@@ -33,8 +42,6 @@ export function concerns({ root }: Project, base: string, file: string): boolean
   return isInside(folder, base) || isInside(base, folder);
 }
 
-export const PACKAGE_JSON = /(?:^|\/)package\.json$/;
-
 export const manifestsOf: (project: Project) => readonly Manifest[] = memoize((project: Project) =>
   filesNamed(project, PACKAGE_JSON).map((file) => {
     const fields = fieldsOf(parseJson(textOf(project, file)).value);
@@ -47,3 +54,32 @@ export const manifestsOf: (project: Project) => readonly Manifest[] = memoize((p
     };
   }),
 );
+
+/** A package manager also runs the programs of dependencies by their names. */
+function scriptsOf(manifests: readonly Manifest[]): Tasks {
+  const names = new Set(manifests.flatMap(({ scripts }) => Object.keys(scripts)));
+  const has = (name: string): boolean =>
+    names.has(name) || manifests.some(({ dependencies }) => Object.hasOwn(dependencies, name));
+  return { names: [...names], has };
+}
+
+/** The tasks of a runner, from every workspace: prose seldom says which folder a command is run in. */
+export const tasksOf = memoize((project: Project) =>
+  memoize(({ files, generators, read = likelyTasks }: Runner): Tasks | undefined => {
+    if (files === PACKAGE_JSON) return scriptsOf(manifestsOf(project));
+    if (generators && filesNamed(project, generators).length > 0) return undefined;
+    return read(filesNamed(project, files).map((file) => textOf(project, file)));
+  }),
+);
+
+/** The project's own versions, and all that its files declare for a `packageKey`. */
+export const declaredVersions = memoize((project: Project) => {
+  const inPackages = manifestsOf(project).flatMap(({ file, dependencies }) =>
+    Object.entries(dependencies).map(([name, range]) => ({ name, range: String(range), file })),
+  );
+  const inOthers = filesNamed(project, VERSION_FILE).flatMap((file) => versionsIn(file, textOf(project, file)));
+  const own = filesNamed(project, OWN_MANIFEST).flatMap((file) => ownVersionIn(file, textOf(project, file)) ?? []);
+  const named = memoize((_key: string): Declared[] => []);
+  for (const one of [...inPackages, ...inOthers, ...own]) named(packageKey(one.name)).push(one);
+  return { own, named };
+});

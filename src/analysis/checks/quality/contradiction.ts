@@ -1,10 +1,10 @@
 import type { Place } from "../../../syntax/formats/place.ts";
+import { writtenCommands } from "../../../syntax/markdown/commands.ts";
 import { sentencesIn } from "../../../syntax/markdown/sentences.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import type { InstructionFile } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
 import { hedgesAt } from "../stale/hedges.ts";
-import { writtenCommands } from "../stale/written-commands.ts";
 import { directivesOf, startingSets } from "../standing-files.ts";
 import { quoted } from "../wording.ts";
 import { agree, type Stance, stancesOf } from "./stances.ts";

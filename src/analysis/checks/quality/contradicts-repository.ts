@@ -1,12 +1,12 @@
 import { join, relative } from "../../../host/paths.ts";
+import { taskCalls } from "../../../knowledge/content/tasks/calls.ts";
+import { writtenCommands } from "../../../syntax/markdown/commands.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import type { InstructionFile } from "../instruction-files.ts";
 import { concerns, filesNamed, type Manifest, manifestsOf } from "../manifests.ts";
 import type { Project } from "../project.ts";
 import { type Hedge, hedgesAt } from "../stale/hedges.ts";
-import { taskCalls } from "../stale/tasks/calls.ts";
 import { isBelow, nameOf, parentOf } from "../stale/tree.ts";
-import { writtenCommands } from "../stale/written-commands.ts";
 import { standingFiles } from "../standing-files.ts";
 import { PACKAGE_MANAGER, stancesOf } from "./stances.ts";
 

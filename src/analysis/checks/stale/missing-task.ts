@@ -1,10 +1,12 @@
 import { cited } from "../../../host/history.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { join } from "../../../host/paths.ts";
+import { type TaskCall, taskCalls } from "../../../knowledge/content/tasks/calls.ts";
 import { nearestName } from "../../../syntax/formats/nearest.ts";
+import { writtenCommands } from "../../../syntax/markdown/commands.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import type { InstructionFile } from "../instruction-files.ts";
-import { filesNamed, manifestsOf } from "../manifests.ts";
+import { filesNamed, manifestsOf, tasksOf } from "../manifests.ts";
 import type { Project } from "../project.ts";
 import { beforeRemoval } from "./before-removal.ts";
 import { filesInUse, isGeneric, isMainPage } from "./files-in-use.ts";
@@ -12,12 +14,9 @@ import { hedgesAt } from "./hedges.ts";
 import { originOf } from "./page-origin.ts";
 import { causedBy, placeOf } from "./paths/claim.ts";
 import { cappedUnlessProven, pointsOfHedges, severityOf } from "./score.ts";
-import { type TaskCall, taskCalls } from "./tasks/calls.ts";
-import { definedTasks } from "./tasks/defined.ts";
 import { librariesRun } from "./tasks/dotnet.ts";
 import { type TaskRemoval, taskRemovals } from "./tasks/renames.ts";
-import { treeOf } from "./tree.ts";
-import { leavesProject, writtenCommands } from "./written-commands.ts";
+import { leavesProject, treeOf } from "./tree.ts";
 
 interface Call extends TaskCall {
   readonly file: InstructionFile;
@@ -44,15 +43,22 @@ const runsDependency = (project: Project, { mayBeProgram, name }: TaskCall): boo
     Object.keys(dependencies).some((dependency) => dependency.split(/[@/]/).includes(name.value)),
   );
 
+/** Some runners take each script in a folder of tasks for one. */
+const runsFile = (project: Project, { mayBeProgram, name }: TaskCall): boolean =>
+  mayBeProgram &&
+  treeOf(project)
+    .withStemOf(name.value.replace(/.*:/, ""))
+    .some((path) => path.includes("tasks/"));
+
 /** Further into a line of prose, the text may be telling what to run in some other place. */
 const LONGEST_LEAD = 160;
 
 function callsIn(project: Project, file: InstructionFile): Call[] {
   return writtenCommands(file.markdown)
     .flatMap(taskCalls)
-    .filter((call) => !runsDependency(project, call))
+    .filter((call) => !runsDependency(project, call) && !runsFile(project, call))
     .flatMap((call) => {
-      const tasks = definedTasks(project, call.runner);
+      const tasks = tasksOf(project)(call.runner);
       const needsHistory = call.mayBeProgram || filesNamed(project, call.runner.files).length === 0;
       if (!tasks?.has(call.name.value)) return tasks ? { ...call, file, isKnown: false, needsHistory } : [];
       const lackingIn = packageWithout(project, call);
@@ -104,7 +110,7 @@ function groundedBy(calls: readonly Call[]): (file: InstructionFile) => boolean 
 }
 
 function claimOf(project: Project, { file, runner, name, text }: Call, removal: TaskRemoval | undefined): Claim {
-  const tasks = definedTasks(project, runner);
+  const tasks = tasksOf(project)(runner);
   const renamedTo = removal?.renamedTo && tasks?.has(removal.renamedTo) ? removal.renamedTo : undefined;
   const meant = renamedTo ?? nearestName(name.value, tasks?.names ?? []);
   const { noun, kindOfFile } = runner;

@@ -1,10 +1,10 @@
 import { join, relative } from "../../../host/paths.ts";
+import { type Declared, packageKey } from "../../../knowledge/content/dependencies/versions.ts";
 import { type Sentence, sentencesOf } from "../../../syntax/markdown/sentences.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import type { InstructionFile } from "../instruction-files.ts";
-import { concerns } from "../manifests.ts";
+import { concerns, declaredVersions } from "../manifests.ts";
 import type { Project } from "../project.ts";
-import { type Declared, declaredVersions, packageKey } from "./declared-versions.ts";
 import { filesInUse } from "./files-in-use.ts";
 import { hedgesAt } from "./hedges.ts";
 import { pointsOfHedges } from "./score.ts";

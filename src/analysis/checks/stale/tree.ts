@@ -76,3 +76,7 @@ export const treeOf: (project: Project) => Tree = memoize((project: Project) => 
 const MOST_FILES = 15_000;
 
 export const isTooLargeToSearch = (project: Project): boolean => project.files().length > MOST_FILES;
+
+/** Whether an earlier `cd` entered a folder that is not the project's: one beside it, or one that was just made. */
+export const leavesProject = (tree: Tree, after: readonly string[]): boolean =>
+  after.some((folder) => !/(?:^|\/)\.\.?\/?$/.test(folder) && tree.withStemOf(folder.replace(/\/$/, "")).length === 0);

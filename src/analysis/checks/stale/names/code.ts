@@ -1,10 +1,6 @@
 import type { Repository } from "../../../../host/host.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import { searchWords } from "../../../../host/search.ts";
-import { lex, type SourceFile } from "../../../../syntax/source/lex.ts";
-import { textOf } from "../../manifests.ts";
-import type { Project } from "../../project.ts";
-import { isTooLargeToSearch, nameOf, treeOf } from "../tree.ts";
 import {
   isDefinedIn,
   isModuleOf,
@@ -13,7 +9,11 @@ import {
   NOT_CODE,
   NOT_CODE_FILE,
   wordPattern,
-} from "./definitions.ts";
+} from "../../../../knowledge/content/definitions.ts";
+import { lex, type SourceFile } from "../../../../syntax/source/lex.ts";
+import { textOf } from "../../manifests.ts";
+import type { Project } from "../../project.ts";
+import { isTooLargeToSearch, nameOf, treeOf } from "../tree.ts";
 import { CONSTANT, isDistinctive, mentionedNames, type NameMention } from "./mentions.ts";
 
 // Where the code has a name today.

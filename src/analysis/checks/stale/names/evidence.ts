@@ -1,8 +1,8 @@
 import { agents } from "../../../../knowledge/agents/all.ts";
+import { isDefinedIn } from "../../../../knowledge/content/definitions.ts";
 import { isSampleFolder } from "../../instruction-files.ts";
 import { isGeneric } from "../files-in-use.ts";
 import { cappedUnlessProven, pointsOf, pointsOfHedges, type Sign, severityOf } from "../score.ts";
-import { isDefinedIn } from "./definitions.ts";
 import { type AbsentName, type Facts, factsOf } from "./facts.ts";
 import { isDistinctive } from "./mentions.ts";
 

@@ -1,10 +1,18 @@
 import { lazy, memoize } from "../../../../host/lazy.ts";
+import {
+  defines,
+  isSource,
+  languageOfSample,
+  receives,
+  TEST_FILE,
+  VARIABLE,
+  wordPattern,
+} from "../../../../knowledge/content/definitions.ts";
 import { languageOf } from "../../../../syntax/source/lex.ts";
 import { isPrompt } from "../files-in-use.ts";
 import { hedgesAt } from "../hedges.ts";
 import type { PageOrigin } from "../page-origin.ts";
 import { withoutPrefix } from "./code.ts";
-import { defines, isSource, languageOfSample, receives, TEST_FILE, VARIABLE, wordPattern } from "./definitions.ts";
 import type { EarlierLine, NameRemoval } from "./history.ts";
 import { isDistinctive, type NameMention } from "./mentions.ts";
 

@@ -2,10 +2,18 @@ import { blobSizes, type ChangedFile, type LineChange, lineChanges } from "../..
 import type { Repository } from "../../../../host/host.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import { searchWords } from "../../../../host/search.ts";
+import {
+  defines,
+  isModuleOf,
+  LARGEST_FILE,
+  lastPartOf,
+  NOT_CODE_FILE,
+  TEST_FILE,
+  wordPattern,
+} from "../../../../knowledge/content/definitions.ts";
 import { languageOf } from "../../../../syntax/source/lex.ts";
 import type { Project } from "../../project.ts";
 import { changesSinceWritten } from "../when-written.ts";
-import { defines, isModuleOf, LARGEST_FILE, lastPartOf, NOT_CODE_FILE, TEST_FILE, wordPattern } from "./definitions.ts";
 
 // Where the code once had a name, and the commit that took it away.
 

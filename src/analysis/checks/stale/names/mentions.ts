@@ -1,5 +1,8 @@
 import { memoize } from "../../../../host/lazy.ts";
+import { isSource } from "../../../../knowledge/content/definitions.ts";
+import { taskCalls } from "../../../../knowledge/content/tasks/calls.ts";
 import type { Block } from "../../../../syntax/markdown/blocks.ts";
+import { writtenCommands } from "../../../../syntax/markdown/commands.ts";
 import { groupOf, introOf, isProse } from "../../../../syntax/markdown/sentences.ts";
 import type { InstructionFile } from "../../instruction-files.ts";
 import type { Project } from "../../project.ts";
@@ -7,10 +10,7 @@ import { isPrompt } from "../files-in-use.ts";
 import { type Located, locatedIn } from "../paths/locate.ts";
 import { hasExtension, isPage } from "../paths/mentions.ts";
 import { pagesAboutProject } from "../paths/tallies.ts";
-import { taskCalls } from "../tasks/calls.ts";
 import { treeOf } from "../tree.ts";
-import { writtenCommands } from "../written-commands.ts";
-import { isSource } from "./definitions.ts";
 
 /** A word of an instruction that may name something in the code: a function, a constant, a key, a test, an image. */
 export interface NameMention {

@@ -1,6 +1,7 @@
 import { removalsOf } from "../../../../host/history.ts";
 import type { Repository } from "../../../../host/host.ts";
 import { memoize } from "../../../../host/lazy.ts";
+import { defines, isDefinedIn, isSource, receives, TEST_FILE } from "../../../../knowledge/content/definitions.ts";
 import { groupOf } from "../../../../syntax/markdown/sentences.ts";
 import type { Project } from "../../project.ts";
 import { beforeRemoval } from "../before-removal.ts";
@@ -19,7 +20,6 @@ import {
   sourceAt,
   withoutPrefix,
 } from "./code.ts";
-import { defines, isDefinedIn, isSource, receives, TEST_FILE } from "./definitions.ts";
 import { severityOfName } from "./evidence.ts";
 import type { AbsentName } from "./facts.ts";
 import { type EarlierLine, earlierLines, earlierModules, type NameRemoval, nameRemovals } from "./history.ts";

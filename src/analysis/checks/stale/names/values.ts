@@ -1,5 +1,6 @@
 import { cited, lineChanges } from "../../../../host/history.ts";
 import { memoize } from "../../../../host/lazy.ts";
+import { isSource, languageOfSample, TEST_FILE } from "../../../../knowledge/content/definitions.ts";
 import { isProse } from "../../../../syntax/markdown/sentences.ts";
 import type { Claim } from "../../check.ts";
 import type { InstructionFile } from "../../instruction-files.ts";
@@ -13,7 +14,6 @@ import { locatedIn } from "../paths/locate.ts";
 import { pagesAboutProject } from "../paths/tallies.ts";
 import { pointsOfHedges } from "../score.ts";
 import { filesOfNames } from "./code.ts";
-import { isSource, languageOfSample, TEST_FILE } from "./definitions.ts";
 import { CONSTANT, codeFileOf, isDistinctive, pathsByBlock } from "./mentions.ts";
 
 /** `const LIMIT: u32 = 5;`, `"limit": 5,` or `mode = "fast"`. */

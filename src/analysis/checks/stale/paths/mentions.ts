@@ -1,9 +1,9 @@
 import { memoize } from "../../../../host/lazy.ts";
 import { agents } from "../../../../knowledge/agents/list.ts";
 import type { Block } from "../../../../syntax/markdown/blocks.ts";
+import { type WrittenCommand, writtenCommands } from "../../../../syntax/markdown/commands.ts";
 import type { Markdown } from "../../../../syntax/markdown/markdown.ts";
 import { groupOf, introOf, isProse } from "../../../../syntax/markdown/sentences.ts";
-import { type WrittenCommand, writtenCommands } from "../written-commands.ts";
 import { drawnPaths } from "./drawn-tree.ts";
 
 /**

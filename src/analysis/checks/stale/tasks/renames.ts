@@ -1,8 +1,8 @@
 import { type LineChange, lineChanges } from "../../../../host/history.ts";
+import type { TaskCall } from "../../../../knowledge/content/tasks/calls.ts";
+import { definitions } from "../../../../knowledge/content/tasks/runners.ts";
 import { filesNamed } from "../../manifests.ts";
 import type { Project } from "../../project.ts";
-import type { TaskCall } from "./calls.ts";
-import { definitions } from "./defined.ts";
 
 export interface TaskRemoval extends Pick<LineChange, "commit" | "date" | "file"> {
   /** The task that the same commit added with the same command. */

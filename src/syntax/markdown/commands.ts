@@ -1,9 +1,8 @@
-import { memoize } from "../../../host/lazy.ts";
-import type { Block } from "../../../syntax/markdown/blocks.ts";
-import type { Markdown } from "../../../syntax/markdown/markdown.ts";
-import { simpleCommands } from "../../../syntax/shell/commands.ts";
-import { parseShell } from "../../../syntax/shell/parse.ts";
-import type { Tree } from "./tree.ts";
+import { memoize } from "../../host/lazy.ts";
+import { simpleCommands } from "../shell/commands.ts";
+import { parseShell } from "../shell/parse.ts";
+import type { Block } from "./blocks.ts";
+import type { Markdown } from "./markdown.ts";
 
 export interface WrittenWord {
   readonly value: string;
@@ -47,10 +46,6 @@ function commandsIn(line: string, offset: number, block: Block, folders: string[
     return command;
   });
 }
-
-/** Whether an earlier `cd` entered a folder that is not the project's: one beside it, or one that was just made. */
-export const leavesProject = (tree: Tree, after: readonly string[]): boolean =>
-  after.some((folder) => !/(?:^|\/)\.\.?\/?$/.test(folder) && tree.withStemOf(folder.replace(/\/$/, "")).length === 0);
 
 export const writtenCommands: (markdown: Markdown) => readonly WrittenCommand[] = memoize((markdown: Markdown) => {
   const foldersOf = memoize((_: Block): string[] => []);

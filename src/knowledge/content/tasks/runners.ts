@@ -1,12 +1,9 @@
-import { parseJustfile } from "../../../../effects/programs/justfile.lazy.ts";
-import { memoize } from "../../../../host/lazy.ts";
-import { makeTargets } from "../../../../syntax/formats/makefile.ts";
-import { filesNamed, manifestsOf, PACKAGE_JSON, textOf } from "../../manifests.ts";
-import type { Project } from "../../project.ts";
-import { treeOf } from "../tree.ts";
+import { parseJustfile } from "../../../effects/programs/justfile.lazy.ts";
+import { makeTargets } from "../../../syntax/formats/makefile.ts";
 
-/** The tasks of one runner, from every workspace: prose seldom says which folder a command is run in. */
-interface Tasks {
+// The programs that run a project's named tasks, and how their files define those.
+
+export interface Tasks {
   readonly names: readonly string[];
   has(name: string): boolean;
 }
@@ -18,12 +15,12 @@ export interface Runner {
   readonly kindOfFile: string;
   readonly files: RegExp;
   readonly takesSeveral?: boolean;
+  /** Files from which the runner's own are written, so that its tasks are in none that can be read. */
+  readonly generators?: RegExp;
   /** Undefined where the tasks cannot all be known. Without this, only history shows that a task is missing. */
-  read?(project: Project, texts: readonly string[]): Tasks | undefined;
+  read?(texts: readonly string[]): Tasks | undefined;
 }
 
-/** These write the Makefile, so its targets are in no file that we can read. */
-const MAKE_GENERATOR = /(?:^|\/)(?:CMakeLists\.txt|Makefile\.(?:am|in|PL)|configure)$/;
 /** A target that is computed, or comes from a file outside the repository, could have any name. */
 const OPEN_MAKEFILE =
   /^(?:-?include\s(?!\s*\S*\.env)[^\n]*[$/]|(?:%|\.DEFAULT|\$[({](?!\w*(?:BIN|DIR)\b)[^\n:=]{0,200})\s*:(?!=))|\$\(eval/m;
@@ -45,22 +42,13 @@ function isOneOf(patterns: readonly string[], wildcard: string): (name: string) 
     );
 }
 
-function scripts(project: Project): Tasks {
-  const manifests = manifestsOf(project);
-  const names = new Set(manifests.flatMap(({ scripts }) => Object.keys(scripts)));
-  const has = (name: string): boolean =>
-    names.has(name) || manifests.some(({ dependencies }) => Object.hasOwn(dependencies, name));
-  return { names: [...names], has };
-}
-
-function makeTasks(project: Project, texts: readonly string[]): Tasks | undefined {
-  if (filesNamed(project, MAKE_GENERATOR).length > 0 || texts.some((text) => OPEN_MAKEFILE.test(text)))
-    return undefined;
+function makeTasks(texts: readonly string[]): Tasks | undefined {
+  if (texts.some((text) => OPEN_MAKEFILE.test(text))) return undefined;
   const names = texts.flatMap(makeTargets);
   return { names, has: isOneOf(names, "%") };
 }
 
-function justRecipes(_project: Project, texts: readonly string[]): Tasks {
+function justRecipes(texts: readonly string[]): Tasks {
   const parsed = texts.map((text) => parseJustfile("justfile", text));
   const names = parsed.flatMap(({ recipes, aliases }) => [...recipes.keys(), ...aliases.keys()]);
   const has = (name: string): boolean =>
@@ -68,27 +56,34 @@ function justRecipes(_project: Project, texts: readonly string[]): Tasks {
   return { names, has };
 }
 
-/** A task may also stand in an included file, without its prefix, or be a file itself. */
-function anyKeys(project: Project, texts: readonly string[]): Tasks {
+/** All that looks like a task, for a runner without a reader. A task of an included file stands there without its prefix. */
+export function likelyTasks(texts: readonly string[]): Tasks {
   const isKey = isOneOf([...definitions(texts.flatMap((text) => text.split("\n"))).keys()], "*");
-  const { withStemOf } = treeOf(project);
   const aliases = texts
     .flatMap((text) => text.match(/\b(?:alias(?:es)?|env_?list|name) ?[:=](?:.*\S|(?:\s+- .*)+)/g) ?? [])
     .join();
-  const isAlias = (name: string) => aliases.split(/[\s,"'[\]]+/).includes(name);
-  const isThere = (name: string) =>
-    isKey(name) || isAlias(name) || withStemOf(name).some((path) => path.includes("tasks/"));
+  const isThere = (name: string) => isKey(name) || aliases.split(/[\s,"'[\]]+/).includes(name);
   return { names: [], has: (name) => isThere(name) || isThere(name.slice(name.lastIndexOf(":") + 1)) };
 }
 
+export const PACKAGE_JSON = /(?:^|\/)package\.json$/;
 // Of bounded length, so that only the end of each path is looked at.
 const MAKEFILE = /(?:(?:^|\/)(?:GNU)?[Mm]akefile[\w.]{0,30}|[^/]\.(?:mk|make))$/;
+const MAKE_GENERATOR = /(?:^|\/)(?:CMakeLists\.txt|Makefile\.(?:am|in|PL)|configure)$/;
 const JUSTFILE = /(?:(?:^|\/)\.?[Jj]ustfile|[^/]\.just)$/;
 const COMPOSE = /^docker[ -]compose (?:up|run|exec|logs|restart|build) /;
 
 export const RUNNERS: readonly Runner[] = [
-  { call: /^(?:p?npm|yarn|bun) /, noun: "script", kindOfFile: "package.json", files: PACKAGE_JSON, read: scripts },
-  { call: /^make /, noun: "target", kindOfFile: "Makefile", files: MAKEFILE, takesSeveral: true, read: makeTasks },
+  { call: /^(?:p?npm|yarn|bun) /, noun: "script", kindOfFile: "package.json", files: PACKAGE_JSON },
+  {
+    call: /^make /,
+    noun: "target",
+    kindOfFile: "Makefile",
+    files: MAKEFILE,
+    generators: MAKE_GENERATOR,
+    takesSeveral: true,
+    read: makeTasks,
+  },
   { call: /^just /, noun: "recipe", kindOfFile: "justfile", files: JUSTFILE, read: justRecipes },
   { call: /^task /, noun: "task", kindOfFile: "Taskfile.yml", files: /[Tt]ask[\w./-]{0,40}\.ya?ml$/ },
   { call: /^composer (?:run\S* )?/, noun: "script", kindOfFile: "composer.json", files: /composer\.json$/ },
@@ -107,12 +102,3 @@ export const RUNNERS: readonly Runner[] = [
   { call: /^(?:npx |pnpm )?turbo run /, noun: "task", kindOfFile: "turbo.json", files: /(?:turbo|package)\.json$/ },
   { call: COMPOSE, noun: "service", kindOfFile: "compose.yaml", files: /compose[\w.-]{0,30}\.ya?ml$/ },
 ];
-
-const tasksOf = memoize((project: Project) =>
-  memoize(({ files, read = anyKeys }: Runner) => {
-    const texts = filesNamed(project, files).map((file) => textOf(project, file));
-    return read(project, texts);
-  }),
-);
-
-export const definedTasks = (project: Project, runner: Runner): Tasks | undefined => tasksOf(project)(runner);

@@ -1,7 +1,3 @@
-import { memoize } from "../../../host/lazy.ts";
-import { filesNamed, manifestsOf, textOf } from "../manifests.ts";
-import type { Project } from "../project.ts";
-
 /** A version or range that a file of the repository gives to a language, a dependency or the project itself. */
 export interface Declared {
   readonly name: string;
@@ -45,7 +41,7 @@ const READERS: readonly (readonly [file: RegExp, declaration: RegExp, name?: str
   [/Dockerfile$/, /^FROM (?<name>(?!node:|python:|ruby:|php:|rust:)[\w-]+):(?<range>\d[\d.]*)/gm],
   [/package\.json$/, /"packageManager": ?"(?<name>\w+)@(?<range>\d[\d.]*)/g],
 ];
-const OWN_MANIFEST =
+export const OWN_MANIFEST =
   /^(?:package\.json|pyproject\.toml|Cargo\.toml|pubspec\.yaml|composer\.json|Directory\.Build\.props|VERSION)$/;
 const ownField = (field: string): RegExp =>
   new RegExp(`(?:^[ \\t]{0,4}"${field}":|^${field} ?[=:]|<${field}>) ?"?([\\w@/.-]+)`, "im");
@@ -68,34 +64,16 @@ export function packageKey(name: string): string {
   return (Object.hasOwn(PACKAGE_NAMES, lower) ? (PACKAGE_NAMES[lower] ?? "") : lower).replace(/\.js$|[ _-]/g, "");
 }
 
-function ownVersions(project: Project): Declared[] {
-  return filesNamed(project, OWN_MANIFEST).flatMap((file) => {
-    const text = textOf(project, file).replace(/^(?=\d)/, "version = ");
-    const [name, range] = ["name", "version"].map((field) => ownField(field).exec(text)?.[1]);
-    return range && /^\d+\.\d+\.\d+/.test(range)
-      ? { name: name?.split("/").at(-1) ?? "", range, file, isOwn: true }
-      : [];
-  });
+export function ownVersionIn(file: string, text: string): Declared | undefined {
+  // A file called VERSION holds nothing but the number.
+  const fields = text.replace(/^(?=\d)/, "version = ");
+  const [name = "", range = ""] = ["name", "version"].map((field) => ownField(field).exec(fields)?.[1]);
+  return /^\d+\.\d+\.\d+/.test(range) ? { name: name.replace(/.*\//, ""), range, file, isOwn: true } : undefined;
 }
 
-const MANIFEST = new RegExp(`(?:^|/)(?:${READERS.map(([file]) => file.source).join("|")})`);
+export const VERSION_FILE = new RegExp(`(?:^|/)(?:${READERS.map(([file]) => file.source).join("|")})`);
 
-export const declaredVersions = memoize((project: Project) => {
-  const inPackages = manifestsOf(project).flatMap(({ file, dependencies }) =>
-    Object.entries(dependencies).map(([name, range]) => ({ name, range: String(range), file })),
+export const versionsIn = (file: string, text: string): Declared[] =>
+  READERS.filter(([kind]) => kind.test(file)).flatMap(([, declaration, name = ""]) =>
+    Array.from(text.matchAll(declaration), ({ groups }) => ({ name, range: `>=${groups?.floor}`, ...groups, file })),
   );
-  const inOthers = filesNamed(project, MANIFEST).flatMap((file) =>
-    READERS.filter(([kind]) => kind.test(file)).flatMap(([, declaration, name = ""]) =>
-      Array.from(textOf(project, file).matchAll(declaration), ({ groups }) => ({
-        name,
-        range: `>=${groups?.floor}`,
-        ...groups,
-        file,
-      })),
-    ),
-  );
-  const own = ownVersions(project);
-  const named = memoize((_key: string): Declared[] => []);
-  for (const one of [...inPackages, ...inOthers, ...own]) named(packageKey(one.name)).push(one);
-  return { own, named };
-});

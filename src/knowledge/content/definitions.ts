@@ -1,6 +1,6 @@
-import { memoize } from "../../../../host/lazy.ts";
-import { LANGUAGES } from "../../../../syntax/source/languages.ts";
-import { languageOf } from "../../../../syntax/source/lex.ts";
+import { memoize } from "../../host/lazy.ts";
+import { LANGUAGES } from "../../syntax/source/languages.ts";
+import { languageOf } from "../../syntax/source/lex.ts";
 
 // What counts as code, and as a definition in it, in any language.
 

@@ -1,5 +1,5 @@
-import type { WrittenCommand, WrittenWord } from "../written-commands.ts";
-import { RUNNERS, type Runner } from "./defined.ts";
+import type { WrittenCommand, WrittenWord } from "../../../syntax/markdown/commands.ts";
+import { RUNNERS, type Runner } from "./runners.ts";
 
 /** A command that starts a package script, a make target or the like. */
 export interface TaskCall {
