@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { loadedAtStart, loadsRules } from "../../src/analysis/install/locks/instructions.ts";
+import { loadsRules } from "../../src/analysis/install/locks/instructions.ts";
+import { loadedAtStart } from "../../src/analysis/install/locks/loaded.ts";
 import { agentNamed } from "../../src/knowledge/agents/all.ts";
 import { guardRegistration } from "../../src/knowledge/agents/guard-registration.ts";
 import { judge } from "../../src/knowledge/policy/judge.ts";
@@ -67,18 +68,17 @@ test.each([
 
 const LINKED = { link: "notes/agents/main.md" };
 test.each([
-  ["CLAUDE.md", { "CLAUDE.md": LINKED }, ["claude"], "@../../AGENTS.md"],
-  [".claude", { ".claude": { link: "notes/agents" }, "notes/agents/CLAUDE.md": "B" }, ["claude"], undefined],
-  ["GEMINI.md", { "GEMINI.md": LINKED }, ["gemini"], "@./AGENTS.md"],
-  ["both files", { "CLAUDE.md": LINKED, "GEMINI.md": LINKED }, ["claude", "gemini"], "Never force-push."],
-])("with %s behind a link, the rules arrive and no import is broken", (_, files, agents, line) => {
+  ["CLAUDE.md", { "CLAUDE.md": LINKED }, ["claude"]],
+  [".claude", { ".claude": { link: "notes/agents" }, "notes/agents/CLAUDE.md": "B" }, ["claude"]],
+  ["GEMINI.md", { "GEMINI.md": LINKED }, ["gemini"]],
+  ["both files", { "CLAUDE.md": LINKED, "GEMINI.md": LINKED }, ["claude", "gemini"]],
+])("with %s behind a link, the rules arrive and no import is broken", (_, files, agents) => {
   const repo = scratch({ ...files, [LINKED.link]: "Use pnpm.\n", "cerrojo.toml": policyOf(RULES, agents) });
   sync(repo);
   for (const agent of agents.map(agentNamed)) {
     expect(loadsRules(repo.host(), repo.root, agent), agent.name).toBe(true);
     expect(agent.context(repo.session()).skipped.filter(({ reason }) => /missing|outside/.test(reason))).toEqual([]);
   }
-  if (line) expect(repo.read(LINKED.link)).toContain(line);
   expect(writesOf(planned(repo))).toEqual([]);
 });
 

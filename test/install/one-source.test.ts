@@ -1,5 +1,9 @@
 import { expect, test } from "vitest";
 import { instructionGap } from "../../src/analysis/install/one-source.ts";
+import { editsOf } from "../../src/analysis/install/plan.ts";
+import { reconcile } from "../../src/analysis/install/reconcile.ts";
+import { projectSite } from "../../src/analysis/install/site.ts";
+import { applyEdits } from "../../src/host/machine/write.ts";
 import { agentNamed } from "../../src/knowledge/agents/all.ts";
 import { scratch } from "../support/scratch.ts";
 import { ALL_AGENTS, policyOf, RULES, sync } from "./support.ts";
@@ -52,10 +56,12 @@ test.each([
   expect(gap ? (gap.edits?.[0].text ?? "by hand") : "no gap").toBe(expected);
 });
 
-test("an agent that imports AGENTS.md goes on loading it once people write there", () => {
+test("an import that an earlier run wrote stays once people write in AGENTS.md", () => {
   const repo = scratch({ "cerrojo.toml": policyOf(RULES, ["claude", "gemini"]), "CLAUDE.md": OWN, "GEMINI.md": OWN });
-  sync(repo);
-  repo.write({ "AGENTS.md": `Run the linter.\n\n${repo.read("AGENTS.md")}` });
+  const imports = ["CLAUDE.md", "GEMINI.md"].map((file) => ({ kind: "block", file, text: "@./AGENTS.md" }));
+  applyEdits(editsOf(reconcile(repo.host(), projectSite(repo.host(), repo.root), imports)), repo.root);
+  repo.write({ "AGENTS.md": "Run the linter.\n" });
   sync(repo);
   expect(["claude", "gemini"].map((agent) => loads(repo, agent, "Run the linter"))).toEqual([true, true]);
+  expect(sync(repo).changes.flatMap(({ edits }) => edits)).toEqual([]);
 });

@@ -9,7 +9,8 @@ import { POLICY_FILE } from "../../knowledge/policy/policy.ts";
 import { lineEnding } from "../../syntax/formats/text-edit.ts";
 import { listed } from "../../syntax/formats/wording.ts";
 import { appended, ownText } from "./files/marked.ts";
-import { loadedAtStart, SHARED_INSTRUCTIONS } from "./locks/instructions.ts";
+import { SHARED_INSTRUCTIONS } from "./locks/instruction-places.ts";
+import { loadedAtStart } from "./locks/loaded.ts";
 import type { Notice } from "./plan.ts";
 
 /** Agents that start without any of the project's own instructions. */

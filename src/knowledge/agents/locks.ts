@@ -74,23 +74,14 @@ interface HookLocks {
   register(file: string, commands: HookCommands): readonly Placement[];
 }
 
-export interface InstructionRequest {
-  /** The file that holds the rules for every agent, usually `AGENTS.md`. */
-  readonly shared: string;
-  /** The way to `shared` for an import that stands in `file`. */
-  readonly pathFrom: (file: string) => string;
-  /** `shared` holds only the rules, so importing it shows this agent nothing that the team kept from it. */
-  readonly holdsOnlyRules: boolean;
-  /** A block with this text gets the sentences that the agent would lack otherwise. If there are none, it is left out. */
-  readonly text: string;
-  /** The project's instruction files that the agent does load at the start. */
-  readonly loaded: readonly string[];
-}
-
 /** How a policy is written into one agent's own files. What an agent cannot carry is left out. */
 export interface Locks {
-  /** Asked only when the agent would not load the shared file as things are. */
-  instructions?(request: InstructionRequest): readonly Placement[];
+  /** The file that takes the rules where `AGENTS.md` does not serve. `loaded`: its instruction files, from the root. */
+  instructionFile?(loaded: readonly string[]): string | undefined;
+  /** Makes it load one more file at the start. `file` is named from the root. */
+  include?(file: string): Placement;
+  /** Marks another agent's rule file so that this agent, which would load it too, skips it. */
+  skipping?(ruleFile: Placement): Placement;
   /** A file that `init` adds beside a new `AGENTS.md`, unless the agent would then load less. */
   readonly pointer?: { readonly file: string; readonly text: string };
   /** A rule file for the paths of `scope`. With none, it loads in every session. */

@@ -67,9 +67,11 @@ export function withoutInserted(text: string, span: Span): string {
   return replaced(text, { start: breakBefore(text, span.start), end: span.end }, "");
 }
 
+export const withoutBlock = (markdown: string): string =>
+  markdown.replace(/<!-- cerrojo:begin\b[\s\S]*?<!-- cerrojo:end -->/, "");
+
 /** What people wrote in a file of instructions, without its import lines and headings. */
 export const ownText = (text = ""): string =>
-  text
-    .replace(/<!-- cerrojo:begin\b[\s\S]*?<!-- cerrojo:end -->/, "")
+  withoutBlock(text)
     .replace(/^[ \t]*(?:@\S+|#.*)[ \t\r]*$/gm, "")
     .trim();

@@ -50,12 +50,13 @@ function settlePart(file: string, text: string, wanted: readonly Placement[], kn
   const kind = first?.kind ?? known?.kind;
   if (kind === "block" || kind === "script" || kind === "yaml-item") {
     const bodies = [...new Set(wanted.flatMap((placement) => ("text" in placement ? placement.text : [])))];
-    const body = first && bodies.join("\n\n");
+    const body = first && bodies.join(kind === "yaml-item" ? "\n" : "\n\n");
     const { text: rest, remarks } = withoutHandEdits(file, text, body, known);
     const done = { remarks, record: body === undefined ? undefined : { kind, lines: lineSums(body) } };
     if (kind === "block") return { ...done, text: withBlock(rest, file, body) };
     if (kind === "script") return { ...done, text: withScriptLines(rest, body) };
-    return { ...done, text: withYamlItem(rest, first?.kind === "yaml-item" ? first : undefined) };
+    const items = first?.kind === "yaml-item" && body ? { key: first.key, text: body } : undefined;
+    return { ...done, text: withYamlItem(rest, items) };
   }
   const entries = wanted.flatMap((one) => ("at" in one ? { kind: one.kind, at: [...one.at], value: one.value } : []));
   const comments = wanted.some((placement) => "comments" in placement && placement.comments);

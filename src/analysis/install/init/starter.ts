@@ -4,7 +4,8 @@ import { join } from "../../../host/paths.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { agents as allAgents } from "../../../knowledge/agents/all.ts";
 import { listed } from "../../../syntax/formats/wording.ts";
-import { loadedAtStart, SHARED_INSTRUCTIONS } from "../locks/instructions.ts";
+import { SHARED_INSTRUCTIONS } from "../locks/instruction-places.ts";
+import { loadedAtStart } from "../locks/loaded.ts";
 import { commandsFor } from "./commands.ts";
 
 const JOBS = { Install: "install", Build: "build", Test: "test", Lint: "lint" } as const;

@@ -1,58 +1,33 @@
-// Agents read overlapping sets of files. This chooses the files for each rule's sentence, so that each agent loads it once.
+// Agents read overlapping sets of files. This chooses the places for a rule's sentence, so that each agent loads it once.
 
-import type { Rule } from "../../../knowledge/policy/policy.ts";
+import { groupsOf } from "../../../syntax/formats/groups.ts";
 
-/** What one agent loads at the start of a session. */
-export interface Reader {
-  /** Whether the team's own files tell it this rule. */
-  knows(rule: Rule): boolean;
-  /** How often it would load a block in this file. An import can bring in a file that it also reads by itself. */
-  loads(file: string): number;
+/** One agent, at the start of a session. */
+export interface Reader<Place> {
+  /** Whether the team's own files tell it the rule. */
+  readonly knows: boolean;
+  /** How often it would load a sentence in this place. An import can bring in a file that it also reads by itself. */
+  readonly loads: (place: Place) => number;
 }
-
-export interface Shares {
-  readonly rulesIn: ReadonlyMap<string, readonly Rule[]>;
-  /** How many sentences the agents would load again, all together. */
-  readonly repeats: number;
-}
-
-const sum = (numbers: readonly number[]): number => numbers.reduce((total, one) => total + one, 0);
-
-/** There are never more than a few files. */
-const subsetsOf = ([first, ...rest]: readonly string[]): string[][] =>
-  first === undefined ? [[]] : subsetsOf(rest).flatMap((set) => [set, [first, ...set]]);
 
 /**
- * Where one agent can be told only through a file that a second reads too, and the second has the sentence already, the
- * second gets it twice. A repeat costs a few tokens, and a rule that was never told costs a refused call.
- * Among equal choices, the first of `files` is used, which agents without locks may read too, and then the fewest files.
+ * Each agent that lacks the sentence gets it in the place where it is repeated least, and among equals in the first.
+ * If all of an agent's places repeat it for another agent, it is repeated: that costs a few tokens, and a rule that was
+ * never told costs a refused call. `usual` is filled whenever it repeats nothing, since agents without locks read it too.
  */
-function filesFor(rule: Rule, files: readonly string[], readers: readonly Reader[]): string[] {
-  if (readers.every((reader) => reader.knows(rule))) return [];
-  const costs = (chosen: readonly string[]): number[] => {
-    const copies = readers.map(({ knows, loads }) => Number(knows(rule)) + chosen.filter(loads).length);
-    const [untold, repeats] = [copies.filter((count) => count === 0), copies.map((count) => Math.max(0, count - 1))];
-    return [untold.length, sum(repeats), Number(chosen[0] !== files[0]), chosen.length];
-  };
-  const compare = (a: readonly string[], b: readonly string[]): number => {
-    const others = costs(b);
-    return costs(a).reduce((order, cost, index) => order || cost - (others[index] ?? 0), 0);
-  };
-  return subsetsOf(files).sort(compare)[0] ?? [];
-}
+export function placesFor<Place>(readers: readonly Reader<Place>[], places: readonly Place[], usual?: Place): Place[] {
+  const chosen: Place[] = [];
+  const isTold = ({ knows, loads }: Reader<Place>): boolean => knows || chosen.some(loads);
+  const repeatsOf = (place: Place): number =>
+    readers.reduce((sum, reader) => sum + Math.max(0, reader.loads(place) - (isTold(reader) ? 0 : 1)), 0);
+  // Places that the same agents load are one choice.
+  const distinct = groupsOf(places, (place) => readers.map(({ loads }) => loads(place)).join()).map(([first]) => first);
+  const choicesOf = (reader: Reader<Place>): Place[] => distinct.filter(reader.loads);
 
-/** `filesOpenTo` gives the files that may take a rule's sentence, the usual one first. */
-export function shareOut(
-  rules: readonly Rule[],
-  filesOpenTo: (rule: Rule) => readonly string[],
-  readers: readonly Reader[],
-): Shares {
-  const rulesIn = new Map<string, Rule[]>();
-  let repeats = 0;
-  for (const rule of rules) {
-    const files = filesFor(rule, filesOpenTo(rule), readers);
-    for (const file of files) rulesIn.set(file, [...(rulesIn.get(file) ?? []), rule]);
-    repeats += sum(readers.map(({ knows, loads }) => Math.max(0, Number(knows(rule)) + sum(files.map(loads)) - 1)));
+  // Agents with few choices go first, so that the others can make use of what these had to take.
+  for (const reader of readers.toSorted((a, b) => choicesOf(a).length - choicesOf(b).length)) {
+    const [best] = isTold(reader) ? [] : choicesOf(reader).sort((a, b) => repeatsOf(a) - repeatsOf(b));
+    if (best !== undefined) chosen.push(best);
   }
-  return { rulesIn, repeats };
+  return usual === undefined || chosen.includes(usual) || repeatsOf(usual) > 0 ? chosen : [usual, ...chosen];
 }

@@ -53,12 +53,8 @@ function sandbox({ rules }: Policy): Placement[] {
 }
 
 export const claudeLocks: Locks = {
-  instructions({ pathFrom, holdsOnlyRules, text, loaded }) {
-    const file = loaded.find((name) => name === "CLAUDE.md" || name === ".claude/CLAUDE.md");
-    // A rule file, since an import would also bring in whatever else the shared file holds.
-    if (!holdsOnlyRules || file === undefined) return [{ kind: "block", file: ".claude/rules/cerrojo.md", text }];
-    return [{ kind: "block", file, text: `@${pathFrom(file)}` }];
-  },
+  // Unlike an import in CLAUDE.md, a rule file also loads when the session starts in a subfolder.
+  instructionFile: () => ".claude/rules/cerrojo.md",
   pointer: { file: "CLAUDE.md", text: "@AGENTS.md\n" },
   scopedRule: (name, scope, text) => ({ kind: "file", ...ruleFile(name, scope.map(scopePattern), text) }),
   nativeRules: (rule) =>

@@ -25,6 +25,9 @@ function nativeRules(rule: Rule): Placement[] {
 }
 
 export const codexLocks: Locks = {
+  // Codex reads one file in a folder, which may be AGENTS.override.md. It has no imports, and a project's
+  // `developer_instructions` would replace the user's own.
+  instructionFile: (loaded) => loaded.findLast((file) => !file.includes("/")),
   nativeRules,
   intendedRules,
   hooks: {

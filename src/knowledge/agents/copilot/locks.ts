@@ -11,7 +11,14 @@ const register = registering(
 );
 
 // No native rules: a repository cannot hold any for its tools.
+const FENCE = "---\n";
+
 export const copilotLocks: Locks = {
+  skipping(ruleFile) {
+    if (ruleFile.kind !== "file" || !ruleFile.file.startsWith(".claude/rules/")) return ruleFile;
+    const rest = ruleFile.text.startsWith(FENCE) ? ruleFile.text.slice(FENCE.length) : `${FENCE}\n${ruleFile.text}`;
+    return { ...ruleFile, text: `${FENCE}excludeAgent: coding-agent\n${rest}` };
+  },
   scopedRule: (name, scope, text) => ({
     kind: "file",
     file: `.github/instructions/${name}.instructions.md`,

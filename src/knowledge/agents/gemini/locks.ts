@@ -12,12 +12,9 @@ const register = registering(
 
 // No native rules: a project's policy files load only through `policyPaths`, which replaces the user's own.
 export const geminiLocks: Locks = {
-  instructions({ pathFrom, holdsOnlyRules, text, loaded: [first] }) {
-    // An import works from a subfolder too, which the `context.fileName` setting does not.
-    const file = first ?? "GEMINI.md";
-    const imports = holdsOnlyRules || first === undefined ? [`@${pathFrom(file).replace(/^(?!\.\.\/)/, "./")}`] : [];
-    return [...imports, text].map((body) => ({ kind: "block", file, text: body }));
-  },
+  instructionFile: () => "GEMINI.md",
+  // An import works from a subfolder too, which the `context.fileName` setting does not.
+  include: (file) => ({ kind: "block", file: "GEMINI.md", text: `@./${file}` }),
   hooks: {
     // Without the braces, the client pastes in a path that is already quoted.
     projectFolder: { unix: "${GEMINI_PROJECT_DIR}", powerShell: "${env:GEMINI_PROJECT_DIR}" },

@@ -1,13 +1,11 @@
 import type { Locks } from "../locks.ts";
 import { PLUGIN, pluginText, USER_PLUGIN } from "./plugin.ts";
 
+const SETTINGS = ".opencode/opencode.json";
+
 // No native rules: the last matching rule wins, so one of ours could be undone by a later one, or undo an exception.
 export const opencodeLocks: Locks = {
-  instructions({ text, loaded }) {
-    // A new AGENTS.md would hide a CLAUDE.md that version 1 loads.
-    const file = loaded.find((path) => /^(?:AGENTS|CLAUDE|CONTEXT)\.md$/.test(path)) ?? "AGENTS.md";
-    return [{ kind: "block", file, text }];
-  },
+  include: (file) => ({ kind: "json-item", file: SETTINGS, at: ["instructions"], value: file, comments: true }),
   hooks: {
     // The plugin finds the project by its own place, and takes from the commands only which of them are wanted.
     projectFolder: { unix: ".", powerShell: "." },
@@ -24,7 +22,7 @@ export const opencodeLocks: Locks = {
   },
   mcp: ({ command, args }) => ({
     kind: "json-key",
-    file: ".opencode/opencode.json",
+    file: SETTINGS,
     at: ["mcp", "cerrojo"],
     value: { type: "local", command: [command, ...args] },
     comments: true,

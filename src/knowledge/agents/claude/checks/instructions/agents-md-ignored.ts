@@ -91,6 +91,10 @@ export const agentsMdIgnored = defineCheck({
     imported: { "CLAUDE.md": "@AGENTS.md", "AGENTS.md": "Use pnpm." },
     "an import from the wrong folder": { ".claude/CLAUDE.md": "@AGENTS.md", "AGENTS.md": "Use pnpm." },
     "an index of the subagents": { "CLAUDE.md": "Use npm.", ".claude/agents/AGENTS.md": "We have a reviewer." },
+    "only what sync wrote for Codex": {
+      "CLAUDE.md": "Never run `make nuke`.",
+      "AGENTS.md": "<!-- cerrojo:begin -->\n\n- Never run `make nuke`.\n\n<!-- cerrojo:end -->\n",
+    },
     "empty CLAUDE.md": { "CLAUDE.md": "", "AGENTS.md": "Use pnpm." },
     linked: { "CLAUDE.md": { link: "AGENTS.md" }, "AGENTS.md": "Use pnpm." },
     "linked the other way": { "AGENTS.md": { link: "CLAUDE.md" }, "CLAUDE.md": "Use pnpm." },

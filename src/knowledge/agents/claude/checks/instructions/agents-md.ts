@@ -1,6 +1,7 @@
 import { type InstructionFile, instructionFiles } from "../../../../../analysis/checks/instruction-files.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { importingFiles } from "../../../../../analysis/checks/standing-files.ts";
+import { withoutBlock } from "../../../../../analysis/install/files/marked.ts";
 import { basename } from "../../../../../host/paths.ts";
 import { claude } from "../../index.ts";
 import { loadedAtStart } from "./claude-files.ts";
@@ -26,8 +27,9 @@ const SENDS_ELSEWHERE =
 
 const FIRM_RULE = /^[-*\d. ]*(?:never|always|do not|don't|nunca|siempre)\b|\b(?:must|never)\b/i;
 
+/** Without what `sync` wrote, which it tells each agent in a file that this agent loads. */
 const linesOf = ({ markdown }: InstructionFile): string[] =>
-  markdown.body
+  withoutBlock(markdown.body)
     .split("\n")
     .map((line) => line.trim())
     .filter((line) => /\p{L}/u.test(line) && !line.startsWith("#"));
