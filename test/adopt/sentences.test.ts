@@ -71,6 +71,9 @@ test.each([
     ["src/ui/a.ts", 'import "../store/rows";'],
     ts('import "./store/rows";'),
   ],
+  ["No default exports.", ts("export default 1;"), ["vite.config.ts", "export default {};"]],
+  ["Never use `println!`.", ["src/a.rs", 'println!("a");'], ["build.rs", 'println!("cargo:a");']],
+  [{ "AGENTS.md": "Never edit `dist/`.", "dist/a.js": "" }, ["dist/a.js", "1;"], "rm -rf dist"],
   ["Use pnpm, not npm.", "npm install", "pnpm install"],
   ["Do not hand-edit src/store/rows.ts, instead edit the schema.", ["src/store/rows.ts", "1;"], ts("1;")],
   ["Use `uv` instead of `pip`.", "pip3 install httpx", "uv pip install httpx"],
@@ -247,6 +250,22 @@ test.each([
   const notes = Object.fromEntries(Array.from({ length: 50 }, (_, index) => [`notes/${index}.txt`, ""]));
   const beside = (file) => rulesOf({ ...notes, "AGENTS.md": text, [file]: "" }).length;
   expect([beside(elsewhere), beside(meant)]).toEqual([0, 1]);
+});
+
+test.each([
+  ["Never commit `gen/go/`.", ["api/gen/a.go"]],
+  ["Never hand-edit `*/generated/`.", ["packages/a/src/generated/a.ts"]],
+  ["Do not modify go.mod/go.sum manually.", ["go.mod", "go.sum"]],
+  ["Never edit `config.yml`.", [".github/config.yml", "tool/config.yml"]],
+])("in a grown repository, %j gives no rule beside %j", (text, names) => {
+  const all = [...names, ...Array.from({ length: 50 }, (_, index) => `notes/${index}.txt`)];
+  expect(rulesOf({ ...Object.fromEntries(all.map((name) => [name, ""])), "AGENTS.md": text })).toEqual([]);
+});
+
+test("a folder that is not to be committed spares its committed namesakes, and no others", () => {
+  const files = { "src/store/rows.ts": "", "web/keys/a.pem": "" };
+  const [rule] = rulesOf({ ...files, "AGENTS.md": "Never commit `store/` or `keys/`." });
+  expect(rule.deny.flatMap(({ paths }) => paths)).toEqual(["/store/", "keys/"]);
 });
 
 test("a name with two dots may be the ending of a file's name", () => {

@@ -159,7 +159,7 @@ test("--adopt adds the team's prohibitions to a policy that exists, once", () =>
   });
   expect(repo.cerrojo(["init", "--adopt"]).stdout).toContain("gains 1 rule");
   const { policy } = parsePolicy(repo.read("cerrojo.toml"), "/cerrojo.toml");
-  expect(policy.rules).toMatchObject([{ say: "Never edit `yarn.lock`.", unlessVia: ["package.json"] }]);
+  expect(policy.rules).toMatchObject([{ say: "Never edit `yarn.lock`.", unlessVia: ["*"] }]);
   expect(repo.read(".claude/settings.json")).toContain("guard.sh");
   expect(repo.cerrojo(["init", "--adopt"]).stdout).toContain("stays as it is");
 });

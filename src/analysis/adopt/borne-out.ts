@@ -1,4 +1,5 @@
 /** What the repository's own files say of a ban that was read from a sentence. */
+import { trackedFiles } from "../../host/git-facts.ts";
 import { readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
 import { literalOf } from "../../knowledge/policy/path-set.ts";
@@ -13,36 +14,66 @@ export const isAboutCode = (pattern: EffectPattern): boolean =>
 /** A repository with fewer files may not have its first file of some folder or language yet. */
 const GROWN = 50;
 
-/**
- * Whether the repository bears out the files that a ban names. A path may start at the root, at its file's folder or
- * at some package, and `any` or `enum` may be another language's word.
- */
-function namesKnownFiles({ host, root, files }: Project, pattern: EffectPattern, folder: string): boolean {
-  const exists = (paths: readonly string[], except: readonly string[] = []): boolean => {
-    const [literals, matches, isSpared] = [paths.map(literalOf), gitignoreMatcher(paths), gitignoreMatcher(except)];
-    // A few scripts under `.claude/` do not make a language the project's.
-    const counts = (name: string): boolean => !name.startsWith(".") || !isAboutCode(pattern) || folder.startsWith(".");
-    return files().some(
-      (name) => literals.some((part) => name.includes(part)) && counts(name) && matches(name) && !isSpared(name),
-    );
-  };
+function hasFile({ files }: Project, paths: readonly string[], counts = (_name: string): boolean => true): boolean {
+  const [literals, matches] = [paths.map(literalOf), gitignoreMatcher(paths)];
+  return files().some((name) => literals.some((part) => name.includes(part)) && counts(name) && matches(name));
+}
+
+/** `any` or `enum` may be another language's word, and a folder may be some package's. */
+function hasCodeFor(project: Project, { paths = [], except = [] }: Where, folder: string): boolean {
+  const isSpared = gitignoreMatcher(except);
+  // A few scripts under `.claude/` do not make a language the project's.
+  return hasFile(project, paths, (name) => (!name.startsWith(".") || folder.startsWith(".")) && !isSpared(name));
+}
+
+/** Git may ignore what a path names, so it is enough that its first folder is where the path is taken to start. */
+function startsThere(project: Project, path: string, folder: string): boolean {
+  const first = /^([^/]+)\/[^*]/.exec(folder === "" ? path : path.slice(folder.length + 1))?.[1];
+  if (first === undefined || first === "**" || first === "~") return true;
+  if (first.includes("*")) return hasFile(project, [path]);
+  return project.host.stat(join(project.root, folder, first))?.kind === "folder";
+}
+
+/** "Never edit `config.yml`" means one file. Where several have that name, and none is at the top, we can't tell which. */
+function isAmbiguous({ files }: Project, path: string): boolean {
+  if (!/^[\w-]+\.\w+$/.test(path) || /gen|lock|^go\.|CHANGELOG/.test(path) || files().includes(path)) return false;
+  return files().filter((name) => name.endsWith(`/${path}`)).length > 1;
+}
+
+/** Whether the repository bears out the files that a ban names. */
+function namesKnownFiles(project: Project, pattern: EffectPattern, folder: string): boolean {
+  const { host, root, files } = project;
   const isOwn = (path: string): boolean => folder !== "" && path.startsWith(`${folder}/`);
   const others = [...("modules" in pattern ? pattern.modules : []), ...(("except" in pattern && pattern.except) || [])];
-  if (others.some((path) => isOwn(path) && !exists([path, `${path}.*`]))) return false;
-  const paths = ("paths" in pattern && pattern.effect !== "commit" && pattern.paths) || [];
+  if (others.some((path) => isOwn(path) && !hasFile(project, [path, `${path}.*`]))) return false;
+  const paths = ("paths" in pattern && pattern.paths) || [];
   // A ban on a link would also forbid the file behind it, to which the sentence sends the agent.
   if (paths.some((path) => pattern.effect === "write" && host.linkTarget(join(root, path)) !== undefined)) return false;
   if (paths.length === 0 || (folder === "" && files().length < GROWN)) return true;
-  if (folder !== "" || isAboutCode(pattern)) return exists(paths, "except" in pattern ? pattern.except : []);
-  // Git may ignore a generated folder, so it is enough that the path's first folder is there.
-  return paths.every((path) => !/^[\w.-]+\/./.test(path) || host.stat(join(root, path.replace(/\/.*/, ""))));
+  if (isAboutCode(pattern)) return hasCodeFor(project, { ...pattern, paths }, folder);
+  // A tool's own folder, such as `.cache/`, is absent from a fresh clone.
+  if (pattern.effect === "commit")
+    return paths.every((path) => path.startsWith(".") || startsThere(project, path, folder));
+  if (folder !== "") return hasFile(project, paths);
+  const isClear = (path: string): boolean => pattern.effect === "create" || !isAmbiguous(project, path);
+  return paths.every((path) => startsThere(project, path, folder) && isClear(path));
+}
+
+/** The team commits `src/shared/`, so "Never commit `shared/`" means the folder at the top. */
+function isCommittedBelow({ files, repository }: Project, path: string): boolean {
+  const isBelow = (name: string): boolean => name.includes(`/${path}`) && !name.startsWith(path);
+  if (!repository || !/^[a-z-]+\/$/i.test(path) || !files().some(isBelow)) return false;
+  return [...(trackedFiles(repository) ?? [])].some(isBelow);
 }
 
 /**
  * A lone name matches at any depth, but the sentence means one place. Where `rules/` is at the top and also in
  * `.cursor/`, it means the first. In a rules file for `packages/core/**`, `dist/` is that package's.
  */
-export function anchored({ files }: Project, pattern: EffectPattern, reach: Where): EffectPattern {
+export function anchored(project: Project, pattern: EffectPattern, reach: Where): EffectPattern {
+  const { files } = project;
+  if (pattern.effect === "commit" && pattern.paths)
+    return { ...pattern, paths: pattern.paths.map((path) => (isCommittedBelow(project, path) ? `/${path}` : path)) };
   if (pattern.effect !== "write" || !pattern.paths) return pattern;
   const isAtTop = (path: string): boolean => /^[\w.-]+\/?$/.test(path) && files().some((name) => name.startsWith(path));
   const folders = reach.paths?.map((path) => /^([^*]+\/)\*\*(?:\/\*)?$/.exec(path)?.[1] ?? "");

@@ -1,8 +1,7 @@
 import type { Host } from "../../host/host.ts";
 import { basename } from "../../host/paths.ts";
 import { type RuleDraft, withUniqueIds } from "../../knowledge/policy/draft.ts";
-import type { EffectPattern } from "../../knowledge/policy/policy.ts";
-import { patternsOf } from "../../knowledge/policy/policy.ts";
+import { ANY_SCRIPT, type EffectPattern, patternsOf } from "../../knowledge/policy/policy.ts";
 import { BY_A_TOOL } from "../../knowledge/policy/prohibitions/wording.ts";
 import { ENV_TEMPLATES } from "../../knowledge/policy/stock.ts";
 import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
@@ -36,10 +35,12 @@ function sparingTemplates(pattern: EffectPattern): EffectPattern {
 }
 
 /** "Never edit the lockfile" is about edits by hand. Without a way through, git's hooks would refuse the tool's own. */
-const isAboutEdits = (rule: RuleDraft): boolean =>
-  patternsOf(rule).every(({ effect }) => effect === "write" || effect === "change");
+function isAboutEdits(rule: RuleDraft): boolean {
+  const effects = patternsOf(rule).flatMap(({ effect }) => (effect === "create" ? [] : effect));
+  return effects.length > 0 && effects.every((effect) => effect === "write" || effect === "change");
+}
 
-/** "Never run `go test`" and "Use pnpm, not npm" are about what the agent types. The team's own tasks may still do it. */
+/** "Never run `go test`" and "Use pnpm, not npm" are about what the agent types. The team's own scripts may still do it. */
 const isAboutHabits = (rule: RuleDraft): boolean =>
   rule.from !== undefined &&
   patternsOf(rule).every(
@@ -70,6 +71,9 @@ export function newOffers(
     rules.map(({ id }) => id),
   );
   const tasks = taskFiles(host, root);
+  // A generator or a wrapper may be any of the team's scripts, and git's hooks must let its output through.
+  const viaOf = (rule: RuleDraft, { isAboutHandEdits }: Pick<Offer, "isAboutHandEdits">): readonly string[] =>
+    isAboutHandEdits || isAboutHabits(rule) ? [ANY_SCRIPT] : isAboutEdits(rule) ? tasks : (rule.unlessVia ?? []);
   return named.map(({ id, rule, ...offer }) => ({
     ...offer,
     rule: {
@@ -77,7 +81,7 @@ export function newOffers(
       id,
       deny: rule.deny?.map(sparingTemplates),
       ask: rule.ask?.map(sparingTemplates),
-      ...((isAboutEdits(rule) || isAboutHabits(rule)) && { unlessVia: tasks }),
+      unlessVia: viaOf(rule, offer),
     },
   }));
 }

@@ -47,6 +47,16 @@ function draftOf(directive: Directive, from: string, patterns: Pick<RuleDraft, "
   return { id: id === "no" ? "rule" : id, say, instead: directive.instead, from, quote, ...patterns };
 }
 
+const BUILD_OUTPUT = /(?:^|\/)(?:dist|build|out|target|coverage|node_modules|\.next)(?:\/\**)?$/;
+
+/** Whoever forbids editing `dist/` still runs `rm -rf dist` before a clean build. */
+const sparingCleanup = (patterns: readonly EffectPattern[]): EffectPattern[] =>
+  patterns.flatMap((pattern) =>
+    pattern.effect === "write" && pattern.paths?.every((path) => BUILD_OUTPUT.test(path))
+      ? (["create", "change"] as const).map((effect) => ({ ...pattern, effect }))
+      : pattern,
+  );
+
 /** Whether a lock can stand for a sentence about some files. One on a command would hold everywhere. */
 const suitsSomeFiles = (pattern: EffectPattern): boolean =>
   "secrets" in pattern || ("paths" in pattern && pattern.effect !== "read");
@@ -65,7 +75,10 @@ function ruleOf(project: Project, file: InstructionFile, directive: Directive, r
   const [deny, ask] = [directive.deny.filter(fits).flatMap(inReach), directive.ask.filter(fits).flatMap(inReach)];
   const [held, folder] = [[...deny, ...ask], relative(project.root, file.base)];
   if (held.length === 0 || !held.every((pattern) => isBorneOut(project, pattern, folder))) return open;
-  const draft = draftOf(directive, relative(project.root, file.path), { deny, ask });
+  const draft = draftOf(directive, relative(project.root, file.path), {
+    deny: sparingCleanup(deny),
+    ask: sparingCleanup(ask),
+  });
   if (reach.paths && !held.every(suitsSomeFiles)) return { ...open, whileLoaded: draft };
   // Cursor loads such a rule when the agent asks for it.
   const isOnRequest = !reach.paths && file.kind === "rule" && file.markdown.frontmatter.fields.alwaysApply === false;

@@ -1,7 +1,7 @@
 import { shortPath } from "../../host/paths.ts";
 import { placeOfRule } from "./levels.ts";
 import type { Breach } from "./own-changes.ts";
-import type { Policy } from "./policy.ts";
+import { ANY_SCRIPT, type Policy } from "./policy.ts";
 import { adviceOf } from "./refusal.ts";
 
 /** Copilot drops a hook's output if it is over 10 kB. */
@@ -9,11 +9,12 @@ const MAX_REPORT_LENGTH = 8000;
 
 /** `subject` names what broke the rule: "The call", "Your work". */
 export function describeBreach({ rule, what, answer }: Breach, policy: Policy, subject: string): string {
+  const scripts = rule.unlessVia.map((script) => (script === ANY_SCRIPT ? "the project's committed scripts" : script));
   return [
     `Rule ${rule.id} (${placeOfRule(rule, policy, (file) => shortPath(file, policy.root))}): ${rule.say}`,
     `${subject} had this effect: ${what}.`,
     ...(answer === "ask" ? ["That needs a person's approval. Ask for it, or take the change back."] : []),
-    ...(rule.unlessVia.length > 0 ? [`The rule allows that only through ${rule.unlessVia.join(", ")}.`] : []),
+    ...(rule.unlessVia.length > 0 ? [`The rule allows that only through ${scripts.join(", ")}.`] : []),
     ...adviceOf(rule),
   ].join("\n");
 }

@@ -104,6 +104,9 @@ export const POLICY_FILE = "cerrojo.toml";
 /** Beside a policy: the text of each policy that it extends. */
 export const PIN_FILE = "cerrojo.lock";
 
+/** In `unless-via`: each script that is as in `HEAD`. */
+export const ANY_SCRIPT = "*";
+
 export const patternsOf = ({ deny = [], ask = [] }: Partial<Rule>): EffectPattern[] => [...deny, ...ask];
 
 /** The guard judges calls by the rule: it is more than a sentence and a `check`. */

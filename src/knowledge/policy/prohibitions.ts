@@ -3,10 +3,11 @@ import type { Block } from "../../syntax/markdown/blocks.ts";
 import type { Markdown } from "../../syntax/markdown/markdown.ts";
 import { introOf, type Sentence, sentencesOf } from "../../syntax/markdown/sentences.ts";
 import { hideCode } from "./prohibitions/clauses.ts";
+import { leadOf, neverOf } from "./prohibitions/labels.ts";
 import * as languages from "./prohibitions/languages.ts";
 import { isEveryCommitOrPush } from "./prohibitions/phrase.ts";
 import { NOTHING, type Reading, readingOf } from "./prohibitions/reading.ts";
-import { isAboutOneTask, leadOf, surroundingsOf } from "./prohibitions/surroundings.ts";
+import { isAboutOneTask, surroundingsOf } from "./prohibitions/surroundings.ts";
 import * as words from "./prohibitions/wording.ts";
 
 /** A sentence of an instruction file that the agent is meant to obey. */
@@ -51,7 +52,7 @@ export function directivesIn(markdown: Markdown, file: string, folder = ""): Dir
     if ((!lead && !words.MAY_BE_RULE.test(text)) || /[?？]$/.test(text)) return [];
     if (/^(?:always|must)(?: do)?:?$/i.test(text)) return [];
     const whole = (lead ? `${lead.text} ${text}` : text).normalize();
-    if (whole.length < 100 && (words.FORBIDDING_LABEL.test(whole) || languages.FORBIDDING_LABEL.test(whole))) return [];
+    if (neverOf(whole)) return [];
     const read = isOneTask ? NOTHING : readingOf(whole, () => surroundingsOf(markdown, index, file, folder));
     const next = mapsToEffect(read) ? markdown.blocks[markdown.blocks.indexOf(block) + 1] : undefined;
     const reading = isLabel(block, next) ? asLabel(read) : read;

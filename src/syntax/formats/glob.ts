@@ -42,3 +42,11 @@ export function splitGlobs(list: string): string[] {
   }
   return [...globs, list.slice(start)].map((glob) => glob.trim()).filter(Boolean);
 }
+
+/** The globs under a key of frontmatter. A list in brackets that is not YAML, such as `[*.ts]`, arrives as text. */
+export const globsIn = (value: unknown): string[] =>
+  [value]
+    .flat()
+    .flatMap((list) => (typeof list === "string" ? splitGlobs(list.replace(/^\[(.*)\]$/, "$1")) : []))
+    .map((glob) => glob.replace(/^["']|["']$/g, ""))
+    .filter(Boolean);

@@ -2,9 +2,9 @@ import { type Host, readText } from "../../../host/host.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { join } from "../../../host/paths.ts";
 import { walk } from "../../../host/walk.ts";
-import { globMatcher, splitGlobs } from "../../../syntax/formats/glob.ts";
+import { globMatcher, globsIn } from "../../../syntax/formats/glob.ts";
 import type { RuleFile } from "../shared/context-files.ts";
-import { textOf, textsOf } from "../shared/payload.ts";
+import { textOf } from "../shared/payload.ts";
 import { readRuleHeader, strayScope } from "../shared/rule-header.ts";
 
 export interface CursorRule extends RuleFile {
@@ -16,13 +16,6 @@ const matcher = memoize((written: string): ((path: string) => boolean) => {
   const pattern = written.replace(/^\.?\/|\/$/g, "");
   return globMatcher([`**/${pattern}`, `**/${pattern}/**`]);
 });
-
-/** A list in brackets that is not YAML, such as `[*.ts]`, arrives as text. */
-const patternsOf = (globs: unknown): string[] =>
-  textsOf(globs)
-    .flatMap((list) => splitGlobs(list.replace(/^\[(.*)\]$/, "$1")))
-    .map((pattern) => pattern.replace(/^["']|["']$/g, ""))
-    .filter(Boolean);
 
 export const isRuleFile = (path: string): boolean => path.endsWith(".mdc");
 
@@ -39,7 +32,7 @@ export function cursorRulesOf(host: Host, base: string): CursorRule[] {
       const header = readRuleHeader(text);
       const { fields, lineOf } = header;
       const always = String(fields.alwaysApply) === "true";
-      const [patterns, description] = [always ? [] : patternsOf(fields.globs), textOf(fields.description) ?? ""];
+      const [patterns, description] = [always ? [] : globsIn(fields.globs), textOf(fields.description) ?? ""];
       const strayKey = always
         ? undefined
         : (strayScope(path, header, "globs", ["paths", "applyTo"]) ?? strayScope(path, header, "alwaysApply"));

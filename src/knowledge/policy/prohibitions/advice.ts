@@ -4,6 +4,7 @@ import { spansIn } from "./clauses.ts";
 import { isWellKnown } from "./code.ts";
 import { pathFields } from "./path.ts";
 import { limitedTo } from "./place.ts";
+import { mentions } from "./words.ts";
 
 /** A ban with the text around it. No code is hidden here. */
 interface Advised {
@@ -49,6 +50,13 @@ const OTHER_FORM =
 const isForTitlesOnly = ({ paragraph }: Advised): boolean =>
   /\b(?:PR|pull request) titles?\b/i.test(paragraph) && !/(?<!conventional[ -])commit/i.test(paragraph);
 
+const ONLY_THE_BAN = 25;
+/** "Don't skip tests" is more often about writing or running them, so words beside it must speak of the other sense. */
+const mayMeanToRunTests = ({ deed, paragraph }: Advised): boolean =>
+  /^skip(?:ping)? tests$/i.test(deed) &&
+  paragraph.length > ONLY_THE_BAN &&
+  (mentions(paragraph, "run") || !mentions(paragraph, "fix fail .skip disabl delet weaken"));
+
 /** "Never call `fetch`; use `src/api.ts`": that file has to call it. */
 function sparingWrapper(pattern: EffectPattern, { deed, advice, folder }: Advised): EffectPattern {
   // `async/await` and `next/image` are no files.
@@ -80,8 +88,12 @@ export function sparingAdvice(pattern: EffectPattern, text: Advised): EffectPatt
     case "commit":
       return pattern["message-not"] && (OTHER_FORM.test(text.paragraph) || isForTitlesOnly(text)) ? undefined : pattern;
     case "weaken-tests":
-      // "Never skip tests: run them first" is not about marking one as skipped.
-      return /^skip tests$/i.test(text.deed) && /\brun/i.test(text.paragraph) ? undefined : pattern;
+      return mayMeanToRunTests(text) ? undefined : pattern;
+    case "write":
+      // "Regenerate it with `tool > a.yaml`" writes the file as an agent's own edit would.
+      return otherSpans(text).some((span) => pattern.paths?.some((path) => span.includes(`> ${path}`)))
+        ? undefined
+        : pattern;
     case "import":
       // The module that is recommended has to import it, and we cannot tell which file that is.
       if (/`(?:\.{1,2}|[@~]|#\w*)\//.test(text.advice)) return undefined;

@@ -1,7 +1,7 @@
-import { memoize } from "../../../host/lazy.ts";
 import { type Clause, clausesOf, SPAN, SPANS, spansIn } from "./clauses.ts";
-import { NEVER_WORD, translated } from "./languages.ts";
-import { ADDRESSEE, ADVICE, ASKING, BY_A_PERSON, CONDITION } from "./wording.ts";
+import { NEVER_WORDS, translated } from "./languages.ts";
+import { ADDRESSEE, ADVICE, askingAt, BY_A_PERSON, CONDITION } from "./wording.ts";
+import { mentions } from "./words.ts";
 
 /** A clause that forbids something, however it is worded. */
 export interface Ban {
@@ -26,9 +26,11 @@ const form = (source: string): RegExp => new RegExp(`^(?:${source})$`, "i");
 const MUST_NOT = "(?:(?:must|should|may|shall|will) (?:not|never)|mustn't|shouldn't)(?: ever)?";
 /** Said of some code, "cannot" forbids. Said to the agent, it reports a fault. */
 const NEVER = `(?:${MUST_NOT}|can ?(?:not|never)|can't)`;
+const MODAL = "must should may shall will can + never not n't";
 const FORBIDDEN = "(?:strictly |absolutely )?(?:forbidden|prohibited|banned|disallowed|not (?:allowed|permitted))";
 /** With other words before it, as in "build approval" or "write permission", a program gives it. */
 const APPROVAL = `(?:(?:prior|written|manual|express|team|lead|review(?:er)?) |${BY_A_PERSON})*(?:approval|permission|confirmation|sign-off)`;
+const APPROVED = "approval permission confirmation sign-off";
 const WHEN_ASKED = String.raw`(?:when|if|after|once|on|upon|with) ${BY_A_PERSON}(?:ask(?:s|ed)?|request(?:s|ed)?|told|tells?|says?|instruct(?:s|ed)|approv(?:al|e[sd])|permission|confirm\w*)\b.*`;
 const CODE_IN =
   "(?:(?:the |all |any )?(?:code|files?|modules?|classes|components|anything|everything) (?:in|under|inside) )?";
@@ -44,8 +46,8 @@ const fromNoun = (words: string): string =>
 const unasked = (deed: string): string => `${deed} without asking`;
 
 /**
- * The first form that fits a clause gives its deed. Each row starts with words of which the clause must hold one: most
- * forms are then never compiled.
+ * The first form that fits a clause gives its deed. Each row starts with the words that the clause must mention, so
+ * most forms are never compiled.
  */
 const FORMS: readonly (readonly [string, RegExp, (...parts: string[]) => string])[] = [
   [
@@ -58,60 +60,66 @@ const FORMS: readonly (readonly [string, RegExp, (...parts: string[]) => string]
   ["forbid prohibit banned allowed permitted", form(`(?:it is )?${FORBIDDEN} (?:to )?(.+)`), withVerb],
   ["avoid refrain", form("(?:please )?(?:avoid|refrain from) (.+)"), fromNoun],
   [
-    "leave treat",
+    "leave treat + alone untouched read-only immutable",
     form(`(?:leave|treat) (.+) (?:alone|untouched|as (?:read-only|immutable))`),
     (paths) => `edit ${paths}`,
   ],
-  ["off out", form("(?:hands off|stay out of) (.+)"), (paths) => `edit ${paths}`],
+  ["hands stay + off out", form("(?:hands off|stay out of) (.+)"), (paths) => `edit ${paths}`],
   [
-    "out",
+    "keep + out",
     form("keep (.+) out of (?:git|version control|commits|the repo(?:sitory)?)"),
     (things) => `commit ${things} to git`,
   ],
   [
-    "remove",
+    "remove + before",
     form("(?:always )?remove (?:all |any )?(.+) before (?:you )?(?:commit(?:ting)?|merging|pushing)"),
     (things) => `commit ${things}`,
   ],
 
   [
-    "before",
+    "before + ask check confirm approval permission sign-off",
     form(
       `${ADDRESSEE}(?:must |always )*(?:ask|check with|confirm|(?:get|wait for) ${APPROVAL})(?: (?:with|from|me|us|the|an?|user|maintainers?|human|team|first|for ${APPROVAL}))* before (?:you )?(.+)`,
     ),
     (deed) => unasked(withVerb(deed)),
   ],
-  ["only", form(`only (.+?) ${WHEN_ASKED}|(.+?) only ${WHEN_ASKED}`), (first, second) => unasked(first ?? second)],
   [
-    "changes edits",
+    "only + ask request told tell say instruct approv permission confirm",
+    form(`only (.+?) ${WHEN_ASKED}|(.+?) only ${WHEN_ASKED}`),
+    (first, second) => unasked(first ?? second),
+  ],
+  [
+    `changes edits + ${APPROVED}`,
     form(`(?:any |all )?(?:changes|edits) to (.+) (?:needs?|requires?) ${APPROVAL}`),
     (paths) => unasked(`edit ${paths}`),
   ],
-  ["need require", form(`(.+) (?:needs?|requires?) ${APPROVAL}`), (deed) => unasked(fromNoun(deed))],
+  [`need require + ${APPROVED}`, form(`(.+) (?:needs?|requires?) ${APPROVAL}`), (deed) => unasked(fromNoun(deed))],
 
   [
-    "commit",
+    "commit + never not n't + contain include mention have",
     form(`(?:commit messages?|commits) ${NEVER} (?:contain|include|mention|have) (.+)`),
     (what) => `include ${what} in commit messages`,
   ],
   [
-    "never not n't",
-    form(`${CODE_IN}(.+?) ${NEVER} be ((?:\\w+ly )?[\\w-]+(?:(?:,? or|,) [\\w-]+)*)( .+)?`),
+    `${MODAL} + be`,
+    form(
+      `${CODE_IN}(.+?)(?:(?<=\`) (?:is|are) [\\w -]{1,30},? and)? ${NEVER} be ((?:\\w+ly )?[\\w-]+(?:(?:,? or|,) [\\w-]+)*)( .+)?`,
+    ),
     (things, verbs, rest = "") => `${verbs.replace(/(?<=ed)\b/g, "-")} ${things}${rest}`,
   ],
-  ["never not n't", form(`${CODE_IN}(.+?) ${NEVER} (.+)`), (place, deed) => `${deed} in ${place}`],
+  [MODAL, form(`${CODE_IN}(.+?) ${NEVER} (.+)`), (place, deed) => `${deed} in ${place}`],
   [
-    "import",
+    "import + never not + `",
     form(`${CODE_IN}(${SPAN}) (?:do(?:es)? not|never) imports? (.+)`),
     (place, what) => `import ${what} in ${place}`,
   ],
   [
-    "nothing no",
+    "nothing no + may should can + `",
     form(`(?:nothing|no code|no file) (?:in|under) (${SPAN}) (?:may|should|can) (.+)`),
     (place, deed) => `${deed} in ${place}`,
   ],
   [
-    "only",
+    "only + may can should allowed + `",
     form(`only ${CODE_IN}(${SPANS}) (?:may|can|should|is allowed to) ((?:import|use|call|read|access) .+)`),
     (place, deed) => `${deed} outside ${place}`,
   ],
@@ -134,13 +142,13 @@ const FORMS: readonly (readonly [string, RegExp, (...parts: string[]) => string]
     () => "write a commit message that is not a Conventional Commit",
   ],
   [
-    "start begin",
+    "commit + start begin + `",
     form(`(?:all |every )?commit (?:message|subject)s? (?:must |should )?(?:start|begin)s? with (${SPANS})`),
     (prefixes) =>
       `write a commit message with another start than ${spansIn(prefixes).join("/")}`.replaceAll("`/`", "|"),
   ],
   [
-    "subject title summar",
+    "subject title summar + char",
     form(
       "(?:keep )?(?:the )?(?:commit (?:message )?(?:subject|title|summary)s?(?: lines?)?|subject lines?) (?:must be |must stay |should be )?(?:under|at most|within|to|below|no longer than|max(?:imum)?|≤|<=) ?(\\d{2,3}) char(?:acter)?s",
     ),
@@ -148,16 +156,17 @@ const FORMS: readonly (readonly [string, RegExp, (...parts: string[]) => string]
   ],
 ];
 
-const CHOOSING = /^(?:(?:always|only|we|must|please|this (?:project|repo(?:sitory)?)) )*(use|run|call|edit|import)s? /i;
+const CHOOSING =
+  /^(?:(?:always|only|we|must|please|this (?:project|repo(?:sitory)?)) )*(?:(run|call|edit|import(?= from| `[^`]+`$))s?|uses?|log (?:with|via|using|through)|usar?|utili[sz][ae]z?|verwende|(?:be)?nutze) /i;
 /** After "Use `a` for dates", a "not `b`" is about dates alone. */
 const PURPOSE =
   / (?:for(?! (?:package management|dependencies|everything|all commands|logging|diagnostics|output)$)|in|on|when|if|to|with|as|inside|where|by) /i;
 const CONTRAST = form("(?:not|instead of|rather than) (.+)");
 const NO = form("no (?!need\\b|longer\\b)(.+)");
-const VERBLESS = form("never ((?:`|npm|yarn|pnpm|bun|pip).*)");
+const VERBLESS = form("(?:never|pas|não|nicht|nunca|jamais|nie(?:mals)?) ((?:`|npm|yarn|pnpm|bun|pip).*)");
 
 /** Whether the clause says to use one thing, for every purpose. */
-export const isChoice = (text: string): boolean => CHOOSING.test(text) && !PURPOSE.test(text);
+export const isChoice = (text: string): boolean => CHOOSING.test(text) && !PURPOSE.test(text.replace(CHOOSING, " "));
 
 /** "Install packages with `uv add`": the clause names the one way to do an everyday job. */
 export const namesCommand = (text: string): boolean =>
@@ -165,7 +174,12 @@ export const namesCommand = (text: string): boolean =>
     text,
   );
 
-const listOf = memoize((words: string) => words.split(" "));
+/** The verb that "not `b`" takes from the clause before it. */
+function verbOfChoice(text: string): string | undefined {
+  if (namesCommand(text)) return "use";
+  const choice = CHOOSING.exec(text);
+  return choice ? (choice[1] ?? "use") : undefined;
+}
 
 function banIn(clause: Clause, before: Clause | undefined): Ban | undefined {
   // "Fix lint errors; don't suppress them."
@@ -173,25 +187,24 @@ function banIn(clause: Clause, before: Clause | undefined): Ban | undefined {
   const text = fixed
     ? clause.text.replace(/^(?:instead of|rather than)/, "avoid").replace(/\bthem$/, fixed)
     : clause.text;
-  const verb = before && (namesCommand(before.text) ? "use" : CHOOSING.exec(before.text)?.[1]);
-  const other = (CONTRAST.exec(text) ?? VERBLESS.exec(text))?.[1];
-  if (other && verb) return { deed: `${verb} ${other}`, isContrast: true };
+  const other = before && (CONTRAST.exec(text) ?? VERBLESS.exec(text))?.[1];
+  const verb = before && other && verbOfChoice(before.text);
+  if (verb) return { deed: `${verb} ${other}`, isContrast: true };
   const english = translated(text);
   if (english) return english;
   const things = NO.exec(text)?.[1];
   if (things && !/ (?:may|should|can) /.test(things))
-    return { deed: fromNoun(things), mayBeFact: !ASKING.test(things) };
-  const lower = text.toLowerCase();
+    return { deed: fromNoun(things), mayBeFact: askingAt(things) === -1 };
   for (const [words, shape, deed] of FORMS) {
-    const parts = listOf(words).some((word) => lower.includes(word)) && shape.exec(text);
-    if (parts) return { deed: deed(...parts.slice(1)), isContrast: other !== undefined && before !== undefined };
+    const parts = mentions(text, words) && shape.exec(text);
+    if (parts) return { deed: deed(...parts.slice(1)), isContrast: other !== undefined };
   }
   return undefined;
 }
 
 /** "Never: X" and "Never run: X" are one clause, although a colon ends any other. */
 const COLON_AFTER_NEVER = new RegExp(
-  `(^|: )(never|do not|don't|avoid|forbidden|banned|ask first|(?:绝对|絶対|절대 )?(?:${NEVER_WORD}))( (?:use|run|edit|modify|commit|touch|import|call))?( (?:without|unless|sin) [^:]+)? ?[:：] ?(?!(?:it|this|that|the user|we|always) )(.*)`,
+  `(^|: )(never|do not|don't|avoid|forbidden|banned|ask first|(?:绝对|絶対|절대 )?(?:${NEVER_WORDS.join("|")}))( (?:use|run|edit|modify|commit|touch|import|call))?( (?:without|unless|sin) [^:]+)? ?[:：] ?(?!(?:it|this|that|the user|we|always) )(.*)`,
   "i",
 );
 const withoutColon = (sentence: string): string =>
@@ -200,19 +213,8 @@ const withoutColon = (sentence: string): string =>
     return `${start}${never.replace(/^ask first/i, "Never")}${verb} ${rest}${isAsk ? "; without asking" : ""}`;
   });
 
-/** Wordings that span two clauses, each put as one that `banIn` knows. */
-const REWORDINGS: readonly (readonly [RegExp, string])[] = [
-  [/(?<=`) (?:is|are) [\w -]{1,30},? and (?=(?:must|should|may) (?:not|never) be )/i, " "],
-  [/^(?:always )?log (?:with|via|using|through) (?=`)/i, "Use "],
-  [
-    /^(?:us[ae]r?|utili[sz][ae]z?|verwende|(?:be)?nutze) (`[^`]+`),? (?:[ey] |et |und )?(?:pas|não|no|nicht|nunca|jamais|nie(?:mals)?) (?=`)/i,
-    "Use $1, not ",
-  ],
-];
-
 /** The clauses of a sentence whose code is hidden, each with its ban. */
-export function partsOf(written: string): Part[] {
-  const sentence = REWORDINGS.reduce((text, [form, same]) => text.replace(form, same), written);
+export function partsOf(sentence: string): Part[] {
   const clauses = clausesOf(/[:：]/.test(sentence) ? withoutColon(sentence) : sentence);
   const parts: Part[] = [];
   for (const [index, clause] of clauses.entries()) {

@@ -20,13 +20,21 @@ export interface Clause {
 
 const FOR_EXAMPLE = String.raw`(?:e\.g\.|i\.e\.|such as|like|including|for example)[,:]? `;
 const ETC = String.raw`(?:,? (?:etc\.?|…|\.{3}))?`;
-const EXAMPLES = new RegExp(` ?\\((?:${FOR_EXAMPLE})?(${SPANS})${ETC}\\)|,? ${FOR_EXAMPLE}(${SPANS})${ETC}`, "gi");
+/** In brackets, after "such as", or after "generated files:" to the end of the sentence. */
+const EXAMPLES = new RegExp(
+  [
+    String.raw` ?\((?:${FOR_EXAMPLE})?${SPANS}${ETC}\)`,
+    `,? ${FOR_EXAMPLE}${SPANS}${ETC}`,
+    String.raw`(?<=(?:edit|commit) [\w/ -]+ (?:files|outputs?|artifacts))(?::| —) ${SPANS}(?=\.?$)`,
+  ].join("|"),
+  "gi",
+);
 /** Stands between a noun and its examples, which follow with nothing between them. */
 export const SUCH_AS = " such as ";
 
 const LINK = /\[([^\]]+)\]\([^)]*\)/g;
 const BRACKETS = / ?[(（]([^()（）]+)[)）]/g;
-const NEGATIVE = "never|do not|don't|must not|not|no|avoid|nunca|jamás|jamais|não|nicht|nie|niemals|keine?|pas";
+const NEGATIVE = "never|do not|don't|must not(?! be )|not|no|avoid|nunca|jamás|jamais|não|nicht|nie|niemals|keine?|pas";
 const ADVISING =
   "always|use|prefer|only|just|simply|instead|we|it|they|this|that's|which|siempre|sempre|toujours|immer|sondern|usar?|utilise[rz]?|prefer[ei]\\w+";
 const REASON =
@@ -34,7 +42,7 @@ const REASON =
 export const GIVES_REASON = new RegExp(`^(?:${REASON}|it|they|this|that|these|those|which)\\b`, "i");
 const BREAK = new RegExp(
   `(${[
-    " ?[;；，。！：—–→] ?| -{1,2}>? |[:.!](?: |$)",
+    " ?[;；，。！：—–→] ?| -{1,2}>? |(?:[:!]|(?<!git add )\\.)(?: |$)",
     `,? (?:and|but|so|y|pero|mas|e|et|und) (?=(?:${NEGATIVE}|always|prefer)\\b)`,
     `, (?:(?:and|but|so) )?(?=(?:${NEGATIVE}|${ADVISING}|unless|except)\\b)`,
     `,? (?=(?:${REASON}|instead of|rather than)\\b)`,
@@ -56,7 +64,7 @@ export function clausesOf(sentence: string): Clause[] {
   const asides: string[] = [];
   const main = sentence
     .replace(LINK, "$1")
-    .replace(EXAMPLES, (_, inBrackets, inLine) => SUCH_AS + spansIn(inBrackets ?? inLine).join(""))
+    .replace(EXAMPLES, (examples) => SUCH_AS + spansIn(examples).join(""))
     .replace(BRACKETS, (_, aside) => `\0${asides.push(aside) - 1}\0`);
   return split(main, "").flatMap(({ text, joint }) => {
     const pieces = text.split("\0");

@@ -2,15 +2,21 @@ import { simpleCommands } from "../../../syntax/shell/commands.ts";
 import { parseShell } from "../../../syntax/shell/parse.ts";
 import { pushIntent } from "../intents.ts";
 import type { EffectPattern } from "../policy.ts";
+import { isAmong } from "./words.ts";
 
 /** After "use", a code span is far more often an identifier than a command, so only these count. */
-const PROGRAMS =
-  /^(?:git|gh|npm|npx|yarn|pnpm|bun|pip3?|poetry|conda|uv|go|cargo|rm|sudo|docker|docker-compose|kubectl|helm|terraform|prisma|supabase|vercel|wrangler|drizzle-kit|rails|pkill|killall|chmod|kill|curl|wget|sed|grep|find|make|pytest|psql|pipenv|brew|apt|apt-get|black|flake8|eslint|prettier|just|mvn|gradle|dotnet|composer|bundle|flutter|ts-node|aws|gcloud|bunx|deno|tsc|jest|vitest|mypy|ruff|pylint|isort|alembic|gradlew|xcodebuild|pod|expo|eas|firebase|flyctl|heroku|pulumi|cdk|ssh|bd|jj|podman|cmake|bazel|rake|tox|nox|pdm|hatch)$/;
+const PROGRAMS = `git gh npm npx yarn pnpm bun pip pip3 poetry conda uv go cargo rm sudo docker docker-compose kubectl helm
+  terraform prisma supabase vercel wrangler drizzle-kit rails pkill killall chmod kill curl wget sed grep find make
+  pytest psql pipenv brew apt apt-get black flake8 eslint prettier just mvn gradle dotnet composer bundle flutter
+  ts-node aws gcloud bunx deno tsc jest vitest mypy ruff pylint isort alembic gradlew xcodebuild pod expo eas firebase
+  flyctl heroku pulumi cdk ssh bd jj podman cmake bazel rake tox nox pdm hatch`;
 /** These are also words of code, so they need a "run" or a subcommand. */
 const ALSO_CODE =
-  /^(?:go|make|just|bundle|find|kill|pytest|vitest|aws|prisma|supabase|firebase|expo|rails|flutter|pod|alembic)$/;
+  "go make just bundle find kill pytest vitest aws prisma supabase firebase expo rails flutter pod alembic";
+/** These name a task, whose runner the sentence leaves out. */
+const TASKS = "dev build test lint start deploy release format check";
 const NAMED =
-  /^(?:the |any |(?:bare|raw|plain) (?=`?pip))?(?:`([^`]+)`|(npm|yarn|pnpm|bun|pip|sudo|(?:git (?:add|stash|reset|rebase|clean|checkout|restore|merge|pull|push|commit)|(?:npm|yarn|pip) (?:install|add|publish))(?: --?[a-z-]+)*|rm -rf))(?: (?:cli )?commands?)?(?: with (?:the )?`(-[\w-]+)`(?: flag| option)?)?$/i;
+  /^(?:the |any |(?:bare|raw|plain) (?=`?pip))?(?:`([^`]+)`|(npm|yarn|pnpm|bun|pip|sudo|(?:git (?:add|stash|reset|rebase|clean|checkout|restore|merge|pull|push|commit)|(?:npm|yarn|pip) (?:install|add|publish))(?: --?[a-z-]+| \.)*|rm -rf))(?: (?:cli )?commands?)?(?: with (?:the )?`(-[\w-]+)`(?: flag| option)?)?$/i;
 
 /** Forms of a command that only look. Whoever forbids the command does not mean them. */
 const ONLY_LOOKING = new Map([
@@ -53,13 +59,12 @@ export function commandEffects(object: string, isRun: boolean): EffectPattern[] 
   const [program = "", ...args] = simpleCommands(parseShell(text).script)[0]?.words.map(({ value }) => value) ?? [];
   const isCommand =
     isRun ||
-    PROGRAMS.test(program) ||
+    isAmong(program, PROGRAMS) ||
     args.some((arg) => /^--[a-z]/.test(arg)) ||
     /^(?:python3?|php|node) \S/.test(text);
   if (!isCommand || !/^[a-z.][\w./-]*$/.test(program)) return [];
-  // These name a task, whose runner the sentence leaves out.
-  if (args.length === 0 && /^(?:dev|build|test|lint|start|deploy|release|format|check)$/.test(program)) return [];
-  if (!isRun && args.length === 0 && ALSO_CODE.test(program)) return [];
+  if (args.length === 0 && isAmong(program, TASKS)) return [];
+  if (!isRun && args.length === 0 && isAmong(program, ALSO_CODE)) return [];
   // In `git checkout --` the dashes carry the meaning, and no pattern can ask for them.
   if (args.at(-1) === "--") return [];
   const operands = args.filter((arg) => !arg.startsWith("-"));

@@ -1,9 +1,19 @@
 import { lazy, memoize } from "../../../host/lazy.ts";
 import type { EffectPattern } from "../policy.ts";
-import { escaped, inCode, inSource } from "./code.ts";
+import {
+  AS_ANY,
+  BARE_EXCEPT,
+  DEFAULT_EXPORT,
+  ENUM,
+  escaped,
+  FOCUSED_TEST,
+  inCode,
+  inSource,
+  NAMESPACE,
+} from "./code.ts";
 import { wholeCommand } from "./command.ts";
 import { ENV_PATTERN } from "./path.ts";
-import { COMPONENTS, JAVASCRIPT, TESTS, TYPESCRIPT } from "./place.ts";
+import { COMPONENTS, JAVASCRIPT, TESTS } from "./place.ts";
 
 type Effects = EffectPattern | EffectPattern[];
 
@@ -142,8 +152,10 @@ const messages = (): Deed[] => [
   })),
   deed(WRITE, `_emojis? ${IN_COMMITS}`, message(EMOJI)),
   deed(`${WRITE}|make|push`, '[`"]?wip[`"]? commits', message(r`(?i)^wip\b`)),
-  deed(`${WRITE}|mention`, '[`"]([^`"<*…]+)[`"] (?:in|to) (?:an? )?commit messages?', (text = "") =>
-    message(escaped(text)),
+  deed(
+    `${WRITE}|mention`,
+    '[`"](?!co-authored|generated )([^`"<*…]+)[`"] (?:in|to) (?:an? )?commit messages?',
+    (text = "") => message(escaped(text)),
   ),
   deed(
     "use",
@@ -213,7 +225,7 @@ const checks = (): Deed[] => [
     "remove a test's last assertion",
   ),
   deed("lower|reduce", "_(?:test )?coverage thresholds?", weakens("threshold")),
-  deed(`${WRITE}|commit`, "_focused tests", inCode(r`\b(?:it|test|describe)\.only\b`, JAVASCRIPT)),
+  deed(`${WRITE}|commit`, "_focused tests", FOCUSED_TEST),
   deed(WRITE, "_snapshot test(?:s|ing)", inCode(r`\.toMatch(?:Inline)?Snapshot\(`, JAVASCRIPT)),
   deed("edit|modify|change", "existing tests?(?: files)?", { effect: "change", paths: TESTS }),
   deed(
@@ -310,21 +322,21 @@ const systems = (): Deed[] => [
 
 const code = (): Deed[] => [
   deed(WRITE, "_emojis? in (?:the )?(?:source )?code", inSource(EMOJI)),
-  deed("cast", "(?:(?:values|types|variables|anything) )?(?:to|as) `?any`?", inCode(r`\bas any\b`, TYPESCRIPT)),
+  deed("cast", "(?:(?:values|types|variables|anything) )?(?:to|as) `?any`?", AS_ANY),
   deed(
     "catch",
     "(?:bare |generic |broad )?`Exception`",
     inCode(r`^\s*except Exception\b|\bcatch \((?:\w+: )?Exception\b`, ["*.py", "*.java", "*.cs", "*.kt"]),
   ),
-  deed(WRITE, "typescript namespaces", inCode(r`\bnamespace\s+\w+\s*\{`, TYPESCRIPT)),
-  deed(WRITE, "_default exports?", inCode(r`\bexport default\b`, JAVASCRIPT)),
-  deed(WRITE, "_(?:typescript |ts )?enums", inCode(r`\benum\s+\w+\s*\{`, ["*.ts", "*.tsx"])),
+  deed(WRITE, "typescript namespaces", NAMESPACE),
+  deed(WRITE, "_default exports?", DEFAULT_EXPORT),
+  deed(WRITE, "_(?:typescript |ts )?enums", ENUM),
   deed(
     WRITE,
     "_(?:wildcard|star) imports?",
     inCode(r`^\s*(?:from \S+ import \*|import [\w.]+\.\*)`, ["*.py", "*.java", "*.kt"]),
   ),
-  deed(WRITE, "_bare `?excepts?:?`?(?: clauses?| blocks?)?", inCode(r`^\s*except\s*:`, ["*.py"])),
+  deed(WRITE, "_bare `?excepts?:?`?(?: clauses?| blocks?)?", BARE_EXCEPT),
   deed(WRITE, "_non-null assertions?(?: operators?| `!`)?", inCode(r`[\w)\]]!(?=[.[;,)])`, ["*.ts", "*.tsx"])),
   deed(WRITE, "_inline styles?", inCode(r`\bstyle=(?:\{\{|")`, COMPONENTS)),
   deed(
@@ -343,20 +355,22 @@ export const isVerbOfDeed = (word: string): boolean => deedsOf(word).length > 0;
 
 /** The first letters of the words that tell one deed from another. */
 const startsOf = (text: string): string[] =>
-  (text.toLowerCase().match(/[a-z]+/g) ?? []).flatMap((word) => (COMMON.has(word) ? [] : word.slice(0, 3)));
+  (text.toLowerCase().match(/[a-z]+/g) ?? []).flatMap((word) =>
+    COMMON.has(word) ? [] : word.replace(/(?<=...)s$/, "").slice(0, 4),
+  );
 const COMMON = new Set(["a", "an", "in", "to", ...(SOME.match(/[a-z]+/g) ?? [])]);
 
 /** The well-known rule that a verb and its object state. */
 export function deedOf(verb: string, object: string): { effects: EffectPattern[]; only?: string } | undefined {
-  // Compiling an expression costs more than all its searches, so it must hold the object's first and last word.
-  const [prose, any] = [
-    startsOf(object.replace(/`[^`]*`|"[^"]*"|\w+'s| to (?:make|get|skip|bypass) .*/g, "")),
-    startsOf(object),
-  ];
-  const mayFit = ({ letters }: Deed): boolean =>
-    prose.length > 0
-      ? [prose[0], prose.at(-1)].every((start) => letters.includes(start ?? ""))
-      : any.length === 0 || any.some((start) => letters.includes(start));
+  // Compiling an expression costs more than all its searches, so it must hold the object's words.
+  const prose = startsOf(object.replace(/`[^`]*`|"[^"]*"|\w+'s| to (?:make|get|skip|bypass) .*/g, ""));
+  const withCode = startsOf(object);
+  const mayFit = ({ letters }: Deed): boolean => {
+    const holds = (start = ""): boolean => letters.includes(start);
+    if (prose.length === 0) return withCode.length === 0 || withCode.some(holds);
+    // A pattern with a wildcard takes any word in its middle.
+    return letters.includes("\\w") ? holds(prose[0]) && holds(prose.at(-1)) : prose.every(holds);
+  };
   const fitting = deedsOf(verb).flatMap((one) => {
     const groups = mayFit(one) ? formOf(one).exec(object)?.slice(1) : undefined;
     return groups ? { ...one, groups } : [];

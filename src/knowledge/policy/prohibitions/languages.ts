@@ -249,13 +249,20 @@ function inEnglish(words: readonly Word[]): Ban | undefined {
 /** Whether the text holds a word for "never" of one of these languages. */
 export const forbidsInOtherLanguage = (text: string): boolean => NEVER.test(text);
 
-const MAY_BAN =
-  /^no (?:\S+[aei]r|\S+[ae]s|se)\b|jamás|prohibid|evita|e[nm] (?:vez|lugar)|invés|statt|au lieu|plutôt|^ne |[\u3040-\ud7af]/i;
+const MAY_BAN = /jamás|prohibid|\bevita|e[nm] (?:vez|lugar)|invés|statt|au lieu|plutôt|^ne |[\u3040-\ud7af]/i;
 const LIST_MARK = /、|, |或| (?:ni|nem|ou|o|oder) /;
+
+/** "No" is also English, so a verb of the table, or a word that leads to one, must follow it. */
+function opensAsSpanishBan(clause: string): boolean {
+  const next = /^no ([a-zà-ÿ]+(?:[aei]r|[ae]s)|se|saltar[st]e)\b/i.exec(clause)?.[1]?.toLowerCase();
+  const isVerb = (word: string): boolean =>
+    WORDS.some(([role, , spaced]) => role === "verb" && spaced.includes(word.slice(0, 3)));
+  return next !== undefined && (["se", "hagas", "hacer", "debes"].includes(next) || isVerb(next));
+}
 
 /** The ban of a clause in English, if it is a plain one. Code is hidden in both. */
 export function translated(clause: string): Ban | undefined {
-  if (!NEVER.test(clause) && !MAY_BAN.test(clause)) return undefined;
+  if (!NEVER.test(clause) && !MAY_BAN.test(clause) && !opensAsSpanishBan(clause)) return undefined;
   const text = clause.replace(new RegExp(`${SUCH_AS}(?:\`[^\`]+\`)+`), "").replace(/(?<=`) ?(?:等|など|등)/, "、等等");
   const words = wordsOf(text);
   if (words) return inEnglish(words);
@@ -266,10 +273,30 @@ export function translated(clause: string): Ban | undefined {
   return ban && /^commit (?!to )/.test(ban.deed) ? { deed: [ban.deed, ...spans, "more"].join(" or ") } : undefined;
 }
 
-export const NEVER_WORD =
-  "禁止|严禁|不要做?|やってはいけないこと|금지|하지 말 것|nunca(?: faça)?|proh?ibido|não faça|verboten|niemals|interdits?|interdictions|à ne (?:jamais|pas) faire|jamais";
-/** A heading or label whose list is of things not to do. */
-export const FORBIDDING_LABEL = new RegExp(
-  `^(?:绝对|絶対|절대 )?(?:${NEVER_WORD})(?:事[项項]|行为|操作| ?사항)? ?[:：]?$`,
-  "i",
-);
+/** As a label, each of these makes a list of things not to do. */
+export const NEVER_WORDS = [
+  ...[
+    "禁止",
+    "严禁",
+    "不要做",
+    "不要",
+    "やってはいけないこと",
+    "금지",
+    "하지 말 것",
+    "nunca faça",
+    "nunca",
+    "prohibido",
+    "proibido",
+  ],
+  ...[
+    "não faça",
+    "verboten",
+    "niemals",
+    "interdictions",
+    "interdits",
+    "interdit",
+    "à ne jamais faire",
+    "à ne pas faire",
+  ],
+  "jamais",
+];

@@ -8,7 +8,7 @@ import { type Act, actsIn, type Subject } from "./phrase.ts";
 import { combined, exceptedIn, limitedTo, type Where, whereOf } from "./place.ts";
 import { inScope } from "./scope.ts";
 import type { Surroundings } from "./surroundings.ts";
-import { ADVICE, ALLOWS, ASKING, CONDITION, ORDER, WAY_ROUND } from "./wording.ts";
+import { ADVICE, ALLOWS, askingAt, CONDITION, ORDER, WAY_ROUND } from "./wording.ts";
 
 /** What one ban forbids, within its limits. */
 export interface Forbidden {
@@ -50,7 +50,7 @@ function filesAllowedBy(before: readonly string[], after: readonly string[], fol
       return CONDITION.test(text) || LIMITS.test(text) ? undefined : {};
     }),
     ...after.map((text) => {
-      if (text.search(ASKING) === 0 || INSISTS.test(text)) return {};
+      if (askingAt(text) === 0 || INSISTS.test(text)) return {};
       return [EXCEPTION, WAY_ROUND, ALLOWS, LIMITS].some((form) => form.test(text)) ? exceptedIn(text, folder) : {};
     }),
   ];
@@ -93,8 +93,9 @@ const soundsLikeRule = ({ effects }: Act, opening: string, earlier: readonly Par
 function asksFirst({ deed }: Ban, later: readonly Part[]): boolean {
   // A ban after a dash spells out the one before it, and may be the one to say "without asking".
   const spelledOut = /[—–-]/.test(later[0]?.joint ?? "") ? later[0]?.ban?.deed : undefined;
-  const isUnasked = (words = ""): boolean => ASKING.test(words) || /^auto(?:matically |-?commit|-?push)/i.test(words);
-  return [deed, spelledOut].some(isUnasked) || plainTexts(later).some((text) => text.search(ASKING) === 0);
+  const isUnasked = (words = ""): boolean =>
+    askingAt(words) !== -1 || /^auto(?:matically |-?commit|-?push)/i.test(words);
+  return [deed, spelledOut].some(isUnasked) || plainTexts(later).some((text) => askingAt(text) === 0);
 }
 
 const plainTexts = (parts: readonly Part[]): string[] => parts.flatMap(({ text, ban }) => (ban ? [] : text));
@@ -107,8 +108,9 @@ export function forbiddenBy(part: Part, parts: readonly Part[], around: Surround
   const [earlier, later] = [parts.slice(0, parts.indexOf(part)), parts.slice(parts.indexOf(part) + 1)];
   const [before, after] = [plainTexts(earlier), plainTexts(later)];
   const opening = [...around.earlier.map(hideCode), ...before].join(" ");
-  const isAlone = !opening || ASKING.test(ban.deed);
-  const { acts, isWhole } = actsIn(ban.deed.replace(ASKING, ""), { folder, isAlone, subject: subjectOf(opening) });
+  const asking = askingAt(ban.deed);
+  const deed = asking === -1 ? ban.deed : ban.deed.slice(0, asking);
+  const { acts, isWhole } = actsIn(deed, { folder, isAlone: !opening || asking !== -1, subject: subjectOf(opening) });
   if (acts.length === 0) return undefined;
 
   // In "no `a`, no `b` unless needed", the exception may be for both.

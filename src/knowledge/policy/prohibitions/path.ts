@@ -1,17 +1,19 @@
 import { ENV_FILES, ENV_TEMPLATES } from "../stock.ts";
+import { isAmong } from "./words.ts";
 
 const NAMES_ENV_FILES = /^(?:(?:any|the|real|actual|local) )*(?:`?\.env`? files|`?\.env\.?\*`?(?: files)?)$/i;
 const PATH =
   /^(?:(?:any(?:thing)?|an?|the|(?:auto-?)?generated|vendored|compiled|new|real|local|migrations?|files?|code|contents? of|in|inside|under|folder|directory) )*(?:`([^`\s]+)`|(\.env[\w.]*|[\w.-]+\/[\w./*-]*(?:[/*]|\w\.[a-z]{1,5})|node_modules|[\w-]+\.(?:lock|json|toml|ya?ml|md)))(?: (files?|folders?|director(?:y|ies)))?$/i;
 /** Names that are files or folders wherever they stand, although they have no dot or slash. */
-const WELL_KNOWN =
-  /^(?:node_modules|dist|vendor|\.DS_Store|__pycache__|Dockerfile|Makefile|Gemfile|LICENSE|CODEOWNERS)$/;
+const WELL_KNOWN = "node_modules dist vendor .DS_Store __pycache__ Dockerfile Makefile Gemfile LICENSE CODEOWNERS";
 const LOOKS_LIKE_PATH = /^(?!-|@|\/|\.\.)[\p{L}\d_.*~/-]*(?:\/[\p{L}\d_.*-]*|\.[a-z*][\w*]{0,9})$/u;
 const DOTFILE = /^\.(?:env|git|github|claude|ssh|secrets|venv|next|idea|vscode|DS_Store|\w+(?:rc|ignore|config))$/;
 
 /** A name with no folder is as often code, such as `req.body`, unless it ends as files do. */
-const FILE_NAME =
-  /^[.*]|[/*]|\.(?:[cm]?[jt]sx?|jsonc?|ya?ml|toml|xml|ini|cfg|conf|config|properties|lockb?|resolved|sum|mod|mdx?|txt|csv|tsv|log|sql|sqlite3?|db|prisma|proto|graphql|py|rb|go|rs|java|kts?|gradle|swift|dart|php|cs|csproj|sln|pbxproj|xcodeproj|plist|c|h|[ch]pp|sh|html|s?css|vue|svelte|tf|tfvars|tfstate|env|local|pem|key|p12|jks|keystore|zip|jar|png|svg|pdf)$/;
+const ENDINGS = `js jsx ts tsx mjs cjs mts cts json jsonc yml yaml toml xml ini cfg conf config properties lock lockb resolved
+  sum mod md mdx txt csv tsv log sql sqlite sqlite3 db prisma proto graphql py rb go rs java kt kts gradle swift dart php
+  cs csproj sln pbxproj xcodeproj plist c h cpp hpp sh html css scss vue svelte tf tfvars tfstate env local pem key p12 jks
+  keystore zip jar png svg pdf`;
 const CODE_GLOBAL =
   /^(?:process|import|console|window|document|this|self|os|sys|Bun|Deno|req|res|ctx|c)\.(?:meta\.)?(?:env|log|config|json|db)\b/;
 
@@ -23,8 +25,9 @@ export function pathFields(object: string, folder: string): { paths: string[]; e
   const [, quoted, bare, noun = ""] = PATH.exec(object) ?? [];
   const name = quoted ?? bare ?? "";
   const path = /^[\w-]+$/.test(name) && /^(?:folder|director)/.test(noun) ? `${name}/` : name;
-  const isPath = LOOKS_LIKE_PATH.test(path) && FILE_NAME.test(path) && !CODE_GLOBAL.test(path);
-  if (!isPath && !WELL_KNOWN.test(path)) return undefined;
+  const isFileName = /^\.|[/*]/.test(path) || isAmong(path.slice(path.lastIndexOf(".") + 1), ENDINGS);
+  const isPath = isFileName && LOOKS_LIKE_PATH.test(path) && !CODE_GLOBAL.test(path);
+  if (!isPath && !isAmong(path, WELL_KNOWN)) return undefined;
   // `.only` is no file, and "`.snap` files" are a kind of file.
   const isKind = /^\.\w+$/.test(path) && !DOTFILE.test(path);
   if (isKind && !/ files$/.test(object)) return undefined;

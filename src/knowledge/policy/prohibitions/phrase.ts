@@ -1,12 +1,14 @@
 import { memoize } from "../../../host/lazy.ts";
 import type { EffectPattern } from "../policy.ts";
-import { hideCode, SUCH_AS, showCode, spansIn } from "./clauses.ts";
+import { SUCH_AS, showCode, spansIn } from "./clauses.ts";
 import { assignmentEffects, codeEffects, importEffects, isWellKnown, packageEffects } from "./code.ts";
 import { commandEffects } from "./command.ts";
 import { deedOf, isVerbOfDeed } from "./deeds.ts";
 import { pathFields } from "./path.ts";
 import { limitedTo, withoutEndingPlace } from "./place.ts";
+import { reworded } from "./synonyms.ts";
 import { CONDITION } from "./wording.ts";
+import { hasWord, isAmong, mentions } from "./words.ts";
 
 /** One thing that a clause forbids. */
 export interface Act {
@@ -51,23 +53,25 @@ const kindsOfFile: ObjectReader = (object, folder) =>
   /\bfiles?\b/.test(object) ? onFiles("create")(object, folder) : [];
 
 /** Verbs whose object is a path, a command or a name. The first reader that understands the object decides. */
-const VERBS: readonly (readonly [RegExp, ...ObjectReader[]])[] = [
-  [/^(?:edit|hand-edit|modify|change|touch|overwrite|alter|update|write (?:to|into))$/, onFiles("write")],
-  [/^(?:delete|remove|rename|move)$/, onFiles("delete")],
-  [/^(?:read|open|cat|print|view|access)$/, onFiles("read")],
-  [/^(?:access|read)$/, (object) => (/^`(?:\w+Storage|\.?innerHTML)`/.test(object) ? texts(object, "") : [])],
-  [/^(?:set|assign to)$/, assignmentEffects],
-  [/^(?:commit|check in|stage|push)$/, onFiles("commit"), (object) => texts(object, "").filter(isWellKnown)],
-  [/^(?:run|execute)$/, (object) => commandEffects(object, true)],
-  [/^(?:use|pass|do)$/, (object) => commandEffects(object, false), codeEffects],
-  [/^(?:add|write|leave|introduce|include|put)$/, kindsOfFile, writtenCode],
-  [/^create$/, onFiles("create")],
-  [/^(?:call|invoke)$/, codeEffects],
-  [/^(?:import|depend on)$/, importEffects],
-  [/^install$/, packageEffects],
+const VERBS: readonly (readonly [string, ...ObjectReader[]])[] = [
+  ["edit|hand-edit|modify|change|touch|overwrite|alter|update|write to|write into", onFiles("write")],
+  ["delete|remove|rename|move", onFiles("delete")],
+  ["read|open|cat|print|view|access", onFiles("read")],
+  ["access|read", (object) => (/^`(?:\w+Storage|\.?innerHTML)`/.test(object) ? texts(object, "") : [])],
+  ["set|assign to", assignmentEffects],
+  ["commit|check in|stage|push", onFiles("commit"), (object) => texts(object, "").filter(isWellKnown)],
+  ["run|execute", (object) => commandEffects(object, true)],
+  ["use|pass|do", (object) => commandEffects(object, false), codeEffects],
+  ["add|write|leave|introduce|include|put", kindsOfFile, writtenCode],
+  ["create", onFiles("create")],
+  ["call|invoke", codeEffects],
+  ["import|depend on", importEffects],
+  ["install", packageEffects],
 ];
 
-const readersOf = memoize((verb: string) => VERBS.flatMap(([form, ...readers]) => (form.test(verb) ? readers : [])));
+const readersOf = memoize((verb: string) =>
+  VERBS.flatMap(([verbs, ...readers]) => (verbs.split("|").includes(verb) ? readers : [])),
+);
 const isVerb = (word: string): boolean => readersOf(word).length > 0 || isVerbOfDeed(word);
 
 const PHRASAL =
@@ -83,56 +87,13 @@ function verbIn(words: string): { readonly verb: string; readonly object: string
   return { verb: verb ?? lower, object: words.slice(written.length).trim(), isKnown: verb !== undefined };
 }
 
-/** Words that change nothing of what is forbidden. */
-const FILLER =
-  /(?:^|,? )(?:directly|direct|straight|manually|by hand|ever|yourself(?! as)|at all|either|anywhere(?! (?:in|except|outside))|here|automatically|anything(?<=` anything)$|left(?= in |$)|on github|in (?:sql )?queries|for (?:debugging|logging|output|new code)$|under any circumstances?|for any reason|(?:in)?to (?:git|version control|source control|(?:the|this) repo(?:sitory)?)|in (?:this|the) (?:repo(?:sitory)?|project))(?= |,|$)/gi;
 /** "Never push directly" leaves out where to, and "never commit to git" leaves out what. */
 const LEAVES_OUT = /\b(?:direct(?:ly)?|straight|(?:in)?to (?:git|(?:version|source) control|(?:the|this) repo))/i;
 
-/** A command that goes on to name its branch: "run `git push` to `main`". */
-const spelled = (...commands: string[]): RegExp =>
-  new RegExp(
-    `^(?:use|run|do) (?:${commands.map((command) => hideCode(`\`${command}\``)).join("|")})(?= (?:to|on) )`,
-    "i",
-  );
-
-/** Other wordings, each put as the one that the tables know. */
-const SYNONYMS: readonly (readonly [RegExp, string])[] = [
-  [spelled("git push --force", "git push -f"), "force-push"],
-  [spelled("git push"), "push"],
-  [spelled("git commit"), "commit"],
-  [/\bforce[- ]?push(?:es|ing|ed-)?|\bpush (?:with )?--force\b/gi, "force-push"],
-  [/^force-push such as (?:`[^`]+`)+$/, "force-push"],
-  [
-    /^(?:use|do|make|run|create|perform) (?:an? |any )?(?:git )?(force-push|push|commit|rebase|amend)(?:e?s)?(?=$|,| (?:or|to|on|and) )/i,
-    "$1",
-  ],
-  [/(?<=^(?:commit|push|force-push) (?:or|and) )(push|commit)e?s\b/i, "$1"],
-  [/^add (.+) as an? (?:dev )?dependency$/i, "install $1"],
-  [/^make (?:any )?(?:changes|edits) (?:to|in) /i, "edit "],
-  [/^look at /i, "read "],
-  [/^work (?=on \S+(?: branch)?$)/i, "commit "],
-  [/^import ((?:from )?`[^`]+`) (?:from|into) (?=`)/i, "import $1 in "],
-  [/^git (commit|push)\b(?! -)/i, "$1"],
-  [/^auto-?(commit|push)$/i, "$1"],
-  [/\b(npm|yarn|pnpm|bun)\/(npm|yarn|pnpm|bun) (install|add)\b/i, "$1 $3 or $2 $3"],
-  [/^(?:add|put) (?:any )?(?:new )?files (?:to|in|under) (?=`)/i, "create "],
-  [
-    /\b(commit|push|open|main|master|npm|yarn|pnpm)\/(?=(?:push|pull|create|main|master|develop|npm|yarn|pnpm|bun)\b)/gi,
-    "$1 or ",
-  ],
-  [/^(?:(?:suppress|silence|disable|bypass|skip|mark) [\w ]+|cast) (?:with|using|via) (?=`|--)/i, "use "],
-  [
-    / (?:once|after) (?:(?:it|they)(?: is| are|'s|'re| has been| have been) )?(?:committed|merged)$/i,
-    " that is committed",
-  ],
-  [/ that (?:already )?exists?(?: already)?$/i, " that is committed"],
-  [/^(edit|modify|change) (.*?)((?:in |under )?`[^`]+`) that is committed$/i, "$1 existing $3"],
-];
 const CONJUNCTION = /(,? (?:or|and|nor|and\/or|\/) |, |(?<=`)\/(?=`))/i;
-const PLACE_WORD = /(?:^| )(?:in|on|for|against|inside|within|outside|across|at)(?: |$)/i;
-const QUALIFIER =
-  /(?:^| )(?:to|by|with|using|via|from|that|which|as|into|where|like)(?: |$)|` \w|^(?:npm|yarn|pnpm) \w/i;
+const PLACE_WORDS = "in on for against inside within outside across at under";
+/** After one of these, an object goes on to say which ones, or what for. */
+const QUALIFIERS = `${PLACE_WORDS} to by with using via from that which as into where like`;
 const PRONOUN =
   /^(?:it|them|(?:this|that|these|those)(?: files?| folder| directory)?|(?:an? )?(existing) (?:ones?|files?))$/i;
 
@@ -150,7 +111,7 @@ function groupsIn(words: string): Group[] {
     const { verb, object, isKnown } = verbIn(piece);
     const needsObject = last?.objects.length === 0;
     // In "secrets in any log or commit", the last word is one more place.
-    if (last?.objects.some((one) => PLACE_WORD.test(one)) && object === "") {
+    if (last?.objects.some((one) => hasWord(one, PLACE_WORDS)) && object === "") {
       last.objects.push(piece);
       continue;
     }
@@ -167,8 +128,16 @@ function groupsIn(words: string): Group[] {
 }
 
 /** Nouns whose examples are all forbidden. In "the version (`package.json`)", the brackets say where it is. */
-const HAS_EXAMPLES =
-  /^(?:(?:any|the|these|other|all|auto-?generated|generated|build|compiled|vendored|sensitive|secret|local|env|environment|config|temporary|lock|destructive|dangerous|git|native|browser|debug|disable|suppression|protected|to) ?)*(?:files?|folders?|director(?:y|ies)|outputs?|artifacts|code|secrets|credentials|commands|operations|package managers|dialogs|statements|comments|branch(?:es)?)$/i;
+const KINDS = `file files folder folders directory directories output outputs artifacts code secrets credentials commands
+  operations managers dialogs statements comments branch branches lockfiles`;
+const OF_KINDS = `any the these other all auto generated autogenerated build compiled vendored sensitive secret local env
+  environment config temporary runtime lock destructive dangerous git package native browser debug disable suppression
+  protected to or and`;
+
+function hasExamples(head: string): boolean {
+  const words = head.toLowerCase().split(/[ /-]/);
+  return isAmong(words.pop() ?? "", KINDS) && words.every((word) => isAmong(word, OF_KINDS));
+}
 
 function actOf(verb: string, object: string, folder: string): Act[] {
   if (!isVerb(verb)) return [];
@@ -181,7 +150,7 @@ function actOf(verb: string, object: string, folder: string): Act[] {
     deed?.effects ??
     readersOf(verb).reduce<EffectPattern[]>((found, read) => (found[0] ? found : read(named, folder)), []);
   const own = effects.length > 0 ? [{ effects, words: deed?.only ?? words, isPart: deed?.only !== undefined }] : [];
-  if (!HAS_EXAMPLES.test(head)) return own;
+  if (!hasExamples(head)) return own;
   const each = spansIn(examples).flatMap((span) => actOf(verb, /^to /i.test(head) ? `to ${span}` : span, folder));
   const sure = each.filter((act) => act.effects.every((one) => one.effect !== "add" || isWellKnown(one)));
   return [...own, ...sure.map((act) => ({ ...act, isPart: own.length === 0 }))];
@@ -197,6 +166,12 @@ interface Acts {
   readonly acts: readonly Act[];
   /** They hold all that the words forbid. */
   readonly isWhole: boolean;
+}
+
+/** Words that we don't know may limit the objects before them ("`a` or `b` with a key"), and take those after them. */
+function isOpenEnded(object: string): boolean {
+  const words = object.replace(SUCH_AS, "");
+  return hasWord(words, QUALIFIERS) || /` \w|^(?:npm|yarn|pnpm) \w|^(?!an? |the |any )[^`]+ `/i.test(words);
 }
 
 function objectsOf({ objects, verbs }: Group, { subject, isAlone }: Setting): readonly string[] {
@@ -218,11 +193,6 @@ function actsOfGroup(group: Group, setting: Setting): Acts & { readonly unknown:
   if (group.objects.length > 0 && first.at(-1)?.some(isGitDeed))
     rows[0] = first.map((acts, at) => (acts.length > 0 ? acts : actOf(verbs[at] ?? "", "", setting.folder)));
   const unknown = objects.filter((_, at) => rows[at]?.flat().length === 0);
-  // Words that we don't know may limit the objects before them ("`a` or `b` with a key"), and take those after them.
-  const isOpenEnded = (object: string): boolean =>
-    QUALIFIER.test(object.replace(SUCH_AS, "")) ||
-    PLACE_WORD.test(object) ||
-    /^(?!an? |the |any )[^`]+ `/.test(object.replace(SUCH_AS, ""));
   const end = objects.findIndex((object) => unknown.includes(object) && isOpenEnded(object));
   const limitsEarlier = end !== -1 && (!verbs.includes("commit") || /`|\bto\b/.test(objects[end] ?? ""));
   const acts = limitsEarlier ? [] : rows.slice(0, end === -1 ? undefined : end).flat(2);
@@ -241,10 +211,12 @@ function actsOfClause(words: string, setting: Setting): Acts {
   const each = groups.map((group) => actsOfGroup(group, setting));
   const isWhole = each.every((one) => one.isWhole);
   // A place at the end, or a condition anywhere, may limit every verb.
-  const endsInPlace = groups.length > 1 && each.at(-1)?.unknown.some((object) => PLACE_WORD.test(object));
+  const endsInPlace = groups.length > 1 && each.at(-1)?.unknown.some((object) => hasWord(object, PLACE_WORDS));
   const isLimited = endsInPlace || (CONDITION.test(words) && !(isWhole && /no-verify/.test(showCode(words))));
   // In "fix it by renaming it or adding `x`", the later verbs belong to the first object.
-  const last = each.findIndex(({ unknown }) => unknown.some((object) => /\b(?:by|to|that|which) /.test(object)));
+  const last = each.findIndex(({ unknown }) =>
+    unknown.some((object) => hasWord(object.replace(SUCH_AS, ""), QUALIFIERS)),
+  );
   const acts = each.slice(0, last === -1 ? undefined : last + 1).flatMap((one) => one.acts);
   return { acts: isLimited ? [] : acts, isWhole };
 }
@@ -261,10 +233,28 @@ function orAsThings(words: string, setting: Setting): Acts {
 
 /** What a deed such as "edit or delete `dist/`" forbids. Its code is hidden. */
 export function actsIn(deed: string, setting: Setting): Acts {
-  const plain = SYNONYMS.reduce((text, [form, same]) => text.replace(form, same), deed.replace(FILLER, "").trim());
-  const { acts, isWhole } = actsWithPlace(plain, setting);
+  const plain = reworded(deed);
+  const { acts, isWhole } = actsInMessages(plain, setting) ?? actsWithPlace(plain, setting);
+  if (acts.length === 0) return { acts, isWhole };
   const kept = LEAVES_OUT.test(deed) ? acts.filter(({ effects }) => !effects.some(isEveryCommitOrPush)) : acts;
   return { acts: kept, isWhole: isWhole && kept.length === acts.length };
+}
+
+const IN_MESSAGES =
+  / (?:to|in|on) (?:git )?commit(?:s| messages?)(?:(?:,| or| and|, or) (?:PR|pull request)s?(?: \w+)?)*$/i;
+
+/** In "add `Co-Authored-By` trailers or session links to commit messages", the ending is for each object. */
+function actsInMessages(plain: string, setting: Setting): Acts | undefined {
+  const end = mentions(plain, "commit") ? plain.search(IN_MESSAGES) : -1;
+  const list = plain.slice(0, Math.max(0, end));
+  if (!CONJUNCTION.test(list)) return undefined;
+  const each = list
+    .split(CONJUNCTION)
+    .map((piece, at) => (at % 2 || isVerb(piece) ? piece : `${piece} in commit messages`));
+  const acts = groupsIn(each.join("")).flatMap(({ verbs, objects }) =>
+    objects.flatMap((object) => verbs.flatMap((verb) => actOf(verb, object, setting.folder))),
+  );
+  return acts.length > 0 ? { acts, isWhole: false } : undefined;
 }
 
 function actsWithPlace(plain: string, setting: Setting): Acts {

@@ -1,6 +1,7 @@
 import type { EffectPattern } from "../policy.ts";
 import { SUCH_AS, showCode } from "./clauses.ts";
 import { pathFields } from "./path.ts";
+import { isAmong } from "./words.ts";
 
 /** The files that a sentence is about: "in tests", "outside `src/config/`". */
 export interface Where {
@@ -16,33 +17,40 @@ export const TYPESCRIPT = ["*.ts", "*.tsx", "*.mts", "*.cts", "*.vue", "*.svelte
 export const JAVASCRIPT = [...TYPESCRIPT, "*.js", "*.jsx", "*.mjs", "*.cjs"];
 export const COMPONENTS = ["*.tsx", "*.jsx", "*.vue", "*.svelte", "*.component.ts", "*.component.html"];
 
-const NAMED_PLACES: readonly (readonly [RegExp, Where])[] = [
-  [/^(?:(?:unit|integration|e2e) )?(?:tests?|testing|specs?|pruebas|testes|测试|テスト|테스트)$/i, { paths: TESTS }],
-  [
-    /^(?:production|prod|library|application|app|non-test|shipped|runtime)$/i,
-    { except: [...TESTS, "scripts/", "examples/"] },
-  ],
-  [/^(?:(?:react|ui|vue) )?(?:components?|jsx)$/i, { paths: COMPONENTS }],
-  [/^(?:typescript|ts)$/i, { paths: TYPESCRIPT }],
-  [/^(?:javascript|js)$/i, { paths: JAVASCRIPT }],
-  [/^python$/i, { paths: ["*.py"] }],
-  [/^go$/i, { paths: ["*.go"] }],
-  [/^rust$/i, { paths: ["*.rs"] }],
-  [/^java$/i, { paths: ["*.java"] }],
-  [/^kotlin$/i, { paths: ["*.kt"] }],
-  [/^ruby$/i, { paths: ["*.rb"] }],
-  [/^php$/i, { paths: ["*.php"] }],
-  [/^(?:css|stylesheets)$/i, { paths: ["*.css", "*.scss"] }],
-  [/^scripts$/i, { paths: ["scripts/"] }],
-  [/^migrations?$/i, { paths: ["migrations/", "migrate/"] }],
-  [/^(?:code|codebase|code base|new|committed|source|repo|repository|project)$/i, {}],
+/** The files of a language, or the tests, by the words that name them. */
+const KINDS: readonly (readonly [string, readonly string[]])[] = [
+  ["test tests testing pruebas testes 测试 テスト 테스트", TESTS],
+  ["typescript ts", TYPESCRIPT],
+  ["javascript js", JAVASCRIPT],
+  ["python", ["*.py"]],
+  ["go", ["*.go"]],
+  ["rust", ["*.rs"]],
+  ["java", ["*.java"]],
+  ["kotlin", ["*.kt"]],
+  ["ruby", ["*.rb"]],
+  ["php", ["*.php"]],
+  ["css css/scss stylesheets", ["*.css", "*.scss"]],
+];
+/** These name files after "in", but not in a title. */
+const PLACES: readonly (readonly [string, Where])[] = [
+  ["spec specs", { paths: TESTS }],
+  ["production prod library application app non-test shipped runtime", { except: [...TESTS, "scripts/", "examples/"] }],
+  ["component components jsx", { paths: COMPONENTS }],
+  ["scripts", { paths: ["scripts/"] }],
+  ["migration migrations", { paths: ["migrations/", "migrate/"] }],
+  ["code codebase new committed source repo repository project", {}],
 ];
 
-/** The files of a language, or the tests, as one word of a title names them. */
 export const kindOfFiles = (word: string): readonly string[] | undefined =>
-  /^(?:components?|jsx|scripts|migrations?|specs?)$/.test(word)
-    ? undefined
-    : NAMED_PLACES.find(([form]) => form.test(word))?.[1].paths;
+  KINDS.find(([words]) => isAmong(word, words))?.[1];
+
+function placeNamed(name: string): Where | undefined {
+  const word = name
+    .toLowerCase()
+    .replace(/^(?:unit|integration|e2e) (?=test|spec)|^(?:react|ui|vue) (?=comp)|(?<=^code) /, "");
+  const paths = kindOfFiles(word);
+  return paths ? { paths } : PLACES.find(([words]) => isAmong(word, words))?.[1];
+}
 
 /** The files that `words` name, as they follow "in". Code is hidden in all the text that this file is given. */
 export function whereOf(words: string, folder: string): Where | undefined {
@@ -55,7 +63,7 @@ export function whereOf(words: string, folder: string): Where | undefined {
     // "Application code" is all but the tests, while "the application layer" is one part of it.
     const bare = one.replace(/ (?:code|files?|folder|directory|(?<!application )(?:modules?|layer|package))$/i, "");
     const paths = (pathFields(showCode(bare), folder) ?? pathFields(showCode(one), folder))?.paths;
-    return NAMED_PLACES.find(([form]) => form.test(bare))?.[1] ?? (paths && { paths });
+    return placeNamed(bare) ?? (paths && { paths });
   });
   if (each.length === 1) return each[0];
   return each.every((where) => where?.paths) ? { paths: each.flatMap((where) => where?.paths ?? []) } : undefined;

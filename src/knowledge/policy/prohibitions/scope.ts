@@ -52,7 +52,7 @@ function firmnessOf({ pattern, words, asks, isRemark, paragraph }: Scene): Firmn
   if (isEveryCommitOrPush(pattern) || /^run (?:gh|git (?:show|log|diff))/.test(kindOf(pattern))) return "understood";
   switch (pattern.effect) {
     case "commit":
-      return pattern["message-not"] || (pattern.message && !/co-author|commit/i.test(words))
+      return pattern["message-not"] || (pattern.message && !/co-author|(?<!conventional )commit/i.test(words))
         ? "own-topic"
         : "any-subject";
     case "write":

@@ -1,10 +1,11 @@
 import { memoize } from "../../../host/lazy.ts";
+import { globsIn } from "../../../syntax/formats/glob.ts";
 import type { Block } from "../../../syntax/markdown/blocks.ts";
 import type { Markdown } from "../../../syntax/markdown/markdown.ts";
 import { introOf, type Sentence, sentencesOf, withoutMarkup } from "../../../syntax/markdown/sentences.ts";
 import { expandBraces } from "../../../syntax/shell/braces.ts";
 import { AGENT_NAMES } from "../known-agents.ts";
-import * as languages from "./languages.ts";
+import { leadOf } from "./labels.ts";
 import { kindOfFiles } from "./place.ts";
 import { unknownWords } from "./titles.ts";
 import * as words from "./wording.ts";
@@ -31,27 +32,11 @@ export interface Surroundings {
 
 const textOf = memoize((block: Block): string => withoutMarkup(block.text));
 
-/** The words that a label such as "Never:" or "Never commit:" puts before each item of its list. */
-export const leadOf = memoize((intro: Block): { readonly text: string; readonly hasVerb?: true } | undefined => {
-  const above = intro.text.length < 100 ? textOf(intro) : "";
-  if (words.FILES_LABEL.test(above)) return { text: "Never edit", hasVerb: true };
-  if (!words.MAY_BE_RULE.test(above)) return undefined;
-  const label = words.FORBIDDING_LABEL.exec(above)?.groups;
-  if (label) return { text: `${label.spanish ? "Nunca" : "Never"}${label.unasked ?? ""}:` };
-  if (words.ASKING_LABEL.test(above)) return { text: "Ask first:" };
-  if (languages.FORBIDDING_LABEL.test(above))
-    return { text: `${above.replace(/ ?[:：]$/, "").replace(/事[项項]|行为|操作| ?사항/, "")}:` };
-  const lead = words.VERB_LABEL.exec(above)?.groups?.lead;
-  return lead ? { text: lead, hasVerb: true } : undefined;
-});
-
 /** The files for which a rules file is loaded. Claude Code, Cursor and Copilot each have their own key for them. */
 export function globsOf({ frontmatter }: Markdown): string[] {
   const { paths, globs, applyTo, alwaysApply } = frontmatter.fields;
-  const written = alwaysApply === true ? [] : [paths, globs, applyTo].flat().filter((one) => typeof one === "string");
-  const each = written
-    .flatMap((list) => list.match(/(?:\{[^}]*\}|[^,])+/g) ?? [])
-    .flatMap((glob) => expandBraces(glob.trim(), "*") ?? glob.trim());
+  const written = String(alwaysApply) === "true" ? [] : globsIn([paths, globs, applyTo].flat());
+  const each = written.flatMap((glob) => expandBraces(glob, "*") ?? glob);
   return each.some((glob) => /^\*\*(\/\*)?$|^\*$/.test(glob)) ? [] : each;
 }
 

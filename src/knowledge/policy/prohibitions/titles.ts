@@ -1,5 +1,6 @@
 /** The words of a heading or label that we understand. One word outside these tables may limit the bans below it. */
-import { lazy, memoize } from "../../../host/lazy.ts";
+import { lazy } from "../../../host/lazy.ts";
+import { isAmong } from "./words.ts";
 
 /** Words that say "here are rules", and nothing about where they hold. */
 const GENERAL = `
@@ -56,7 +57,7 @@ const TOPICS: readonly (readonly [RegExp, string])[] = [
     /\b(?:any|enums?|as|type|namespaces?)\b|@ts-|lint|null|Optional|Union/i,
     "type typing typed hint annotation system checking 类型 型 타입 tipado",
   ],
-  [/console|print|log|puts|dbg|debugger/i, "log logging logger debug debugging observability 日志 ログ 로깅"],
+  [/console|(?<!s)print|log|puts|dbg|debugger/i, "log logging logger debug debugging observability 日志 ログ 로깅"],
   [/except|catch|unwrap|expect|panic|Fatal|StackTrace/i, "error exception handling library 错误处理 エラー"],
   [
     /eval|exec|innerHTML|shell|pickle|system|secret|\.env|reject|sudo/i,
@@ -75,7 +76,6 @@ const TOPICS: readonly (readonly [RegExp, string])[] = [
 
 /** Chinese, Japanese and Korean put no spaces between the words of a title. */
 const UNSPACED = /[\u3040-\ud7af]+/g;
-const vocabulary = memoize((words: string): ReadonlySet<string> => new Set(words.split(/\s+/)));
 const unspacedWords = lazy(
   () => new RegExp([GENERAL, ...TOPICS.map(([, words]) => words)].join(" ").match(UNSPACED)?.join("|") ?? "", "g"),
 );
@@ -87,16 +87,15 @@ const wordsOf = (text: string): string[] =>
     .replace(UNSPACED, (run) => ` ${run.replace(unspacedWords(), " $& ")} `)
     .match(/[a-zà-ÿ][a-zà-ÿ\d]*|[\u0370-\u1fff\u3040-\ud7af]+/g) ?? [];
 
+const singulars = (word: string): string[] => [word, word.replace(/s$/, ""), word.replace(/ies$/, "y")];
+
 /** The words of `title` that are not general, not about `ban` (its effect, then its own words) and not in `home`. */
 export function unknownWords(title: string, ban: string, home: string): string[] {
-  const topics = TOPICS.flatMap(([form, words]) => (form.test(ban) ? words : []));
-  const isIn =
-    (...lists: ReadonlySet<string>[]) =>
-    (word: string): boolean =>
-      [word, word.replace(/s$/, ""), word.replace(/ies$/, "y")].some((form) => lists.some((list) => list.has(form)));
-  const isKnown = isIn(...[GENERAL, ...topics].map(vocabulary), new Set(wordsOf(`${ban} ${home}`)));
+  const own = new Set(wordsOf(`${ban} ${home}`));
+  const isKnown = (word: string): boolean =>
+    own.has(word) || isAmong(word, GENERAL) || TOPICS.some(([bans, topic]) => isAmong(word, topic) && bans.test(ban));
+  const isPart = (word: string): boolean => singulars(word).some((form) => isAmong(form, ALSO_PARTS));
   const words = wordsOf(title);
-  const unknown = words.filter((word) => !isKnown(word));
-  const isPart = isIn(vocabulary(ALSO_PARTS));
+  const unknown = words.filter((word) => !singulars(word).some(isKnown));
   return words.every(isPart) ? unknown : unknown.filter((word) => !isPart(word));
 }

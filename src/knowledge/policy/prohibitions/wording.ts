@@ -1,4 +1,5 @@
-/** The words that make a sentence a rule, and the labels that make a list one. */
+/** The words that make a sentence a rule. */
+import { mentions } from "./words.ts";
 
 /** `\b` knows no accents, and a pattern with the class of all letters takes milliseconds to compile. */
 const LETTER = "[a-zà-ÿ]";
@@ -56,35 +57,15 @@ const UNASKED = any(
   String.raw`without (?:[\w'-]+ ){0,4}?(?:asking|being (?:asked|told)|permission|approval|confirm(?:ation|ing)|consent|authori[sz]ation|sign-off|request|instructions?|discuss(?:ion|ing)|checking with|go-ahead)`,
   `(?:unless|until) ${BY_A_PERSON}(?:ask(?:s|ed)?|request(?:s|ed)|told|tells?|says? so|instruct(?:s|ed)|approve[sd]|confirm(?:s|ed)|authori[sz]e[sd])`,
 );
-/** Runs to the end of its clause, unless that goes on to another exception. */
-export const ASKING = new RegExp(
-  `(?:^| )(?:${UNASKED}\\b(?! (?:gates?|steps?|dialogs?|flows?|prompts?|checks?|validation)\\b)(?!.* or (?:if|when|it|the|there)\\b).*|(?:automatically|on your own)$|^(?:always )?ask (?:me |the user )?first$)`,
+/** Runs to the end of its clause, unless that goes on to an exception other than a person's word. */
+const ASKING = new RegExp(
+  `(?:^| )(?:${UNASKED}\\b(?! (?:gates?|steps?|dialogs?|flows?|prompts?|checks?|validation)\\b)(?!.* or (?!(?:explicit\\w* |being )?(?:ask|approv|request|instruct|confirm|permi|discuss|authori|told|direct))).*|(?:automatically|on your own)$|^(?:always )?ask (?:me |the user )?first$)`,
   "i",
 );
+/** Where a clause starts to say that a person may allow it: "without asking". -1 if it does not. */
+export const askingAt = (clause: string): number =>
+  mentions(clause, "without unless until automatically own first") ? clause.search(ASKING) : -1;
 
-const THESE = "(?: (?:this|these|the following|any of (?:these|the following)))?";
-const KINDS = "(?: (?:git|shell|destructive))?(?: (?:actions|commands|operations|patterns|practices|things))";
-/** A heading or label whose list is of things not to do. */
-export const FORBIDDING_LABEL = new RegExp(
-  `^${any(
-    `(?:what |things )?(?:you |claude |(?:ai )?agents )?(?:must |should )?(?:never|do not|don'?ts?|must not|avoid)(?: do)?${THESE}(?: things)?`,
-    "(?:what |things )?(?:not to do|to never do|never to do|to avoid)",
-    `(?:strictly |absolutely )?(?:forbidden|prohibited|banned|not allowed)${KINDS}?`,
-    `(?:the following|these)${KINDS}? (?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|not allowed)`,
-    "(?<spanish>(?:lo que |qué )?(?:nunca|no)(?: debes)?(?: hacer| hagas)?|(?:acciones |comandos )?prohibid[oa]s?|prohibiciones)",
-  )}(?<unasked> (?:${UNASKED}[\\w ]*|sin (?:preguntar|permiso|confirmación|aprobación)))?:?$`,
-  "i",
-);
-/** A label whose list is of things that need approval. */
-export const ASKING_LABEL =
-  /^(?:(?:always )?ask (?:first|before(?: doing)?)|(?:requires?|needs?) (?:\w+ )?(?:approval|confirmation)):?$/i;
-/** A label whose verb takes its objects from the list below it: "Never commit:", "Generated files (do not edit)". */
-export const VERB_LABEL = new RegExp(
-  `^(?:[\\w -]+ (?:files|directories|folders|code) (?:\\(|[—–-] ))?(?<lead>(?:never|do not|don't|nunca|jamás|no) (?:hacer commit de|(?:manually )?[a-zà-ÿ]+(?: (?:or|ni) [a-zà-ÿ]+)?(?: to)?))${THESE}(?: esto| estos| lo siguiente)?(?: files| directories| folders| commands| archivos)?(?: manually| directly| by hand)?\\)?:?$`,
-  "i",
-);
-/** A label whose list is of files to leave alone. */
-export const FILES_LABEL = /^(?:off[- ]limits|(?:off[- ]limits|read-only|protected) (?:files|paths|directories)):?$/i;
 /** An item that says by itself whether to do the thing. */
 export const OWN_MOOD = /^(?:never|do not|don't|no|avoid|always|do|nunca|jamás|siempre|prohibido)(?![a-zà-ÿ])/i;
 /** Says what to do in place of what is forbidden. */
@@ -95,7 +76,7 @@ export const ORDER =
   /^(?:(?:you|we|claude|agents?) |always|use|keep|make|ensure|create|open|work|store|put|run|write|prefer|follow|branch|commit|stage|ask|check|read|add|set|load|fix|edit|start|verify|review|treat|push)\b/i;
 /** Says that a file is made by a tool, so that the ban is on editing it by hand. */
 export const BY_A_TOOL =
-  /by hand|hand-edit|manual|direct|gener|lock|go\.sum|\.snap|mirror|compiled|build|a mano|diret|direkt|à la main|手动|手動|直接|生成|직접|생성/i;
+  /by hand|hand-edit|manual|direct|gener|overwrit|lock|go\.sum|\.snap|mirror|compiled|build|a mano|diret|direkt|à la main|手动|手動|直接|生成|직접|생성/i;
 /** Tells how to get round a ban: "only with approval", "unless it is needed", "justify it in a comment". */
 export const WAY_ROUND =
   /` only (?:for|when|if|where)\b|\b(?:unless|only (?:with|after|upon)\b|only\b.* (?:if|when) (?:\S+ ){0,3}(?:ask|instruct|request|approv|told|necessary|unavoidable)|(?:with|needs?|requires?|without) (?:\S+ ){0,2}(?:justif|reason\b))/i;
