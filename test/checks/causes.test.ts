@@ -61,3 +61,54 @@ test("frontmatter that every agent misses is one group", () => {
   expect(new Set(found.map(({ code }) => code))).toEqual(new Set(["agent-file-ignored", "skill-frontmatter-ignored"]));
   expect(new Set(found.map(({ group }) => group)).size).toBe(1);
 });
+
+const SKILL = "---\nname: tidy\ndescription: Tidies.\n---\nTidy.\n";
+const settings = (value) => ({ ".claude/settings.json": JSON.stringify(value, null, 2) });
+const hook = (command) => [{ hooks: [{ type: "command", command }] }];
+
+test.each([
+  [
+    "a misnamed skill that is copied for two agents",
+    { ".claude/skills/tidy/SKILL.MD": SKILL, ".agents/skills/tidy/SKILL.MD": SKILL },
+  ],
+  [
+    "a skill with no frontmatter in two folders",
+    { ".claude/skills/tidy/SKILL.md": "# Tidy\n", ".codex/skills/tidy/SKILL.md": "# Tidy\n" },
+  ],
+  [
+    "one dead pattern for two agents",
+    { ".claude/rules/a.md": "---\npaths: server/**\n---\nA", ".cursor/rules/a.mdc": "---\nglobs: server/**\n---\nA" },
+  ],
+  [
+    "a rule's pattern and a mention of the folder that one commit deleted",
+    [
+      {
+        ".claude/rules/a.md": "---\npaths: src/jobs/**\n---\nSee `src/jobs/run.ts`.",
+        "src/jobs/run.ts": "a",
+        "src/a.ts": "b",
+      },
+      { "src/jobs/run.ts": null },
+    ],
+  ],
+  ["made-up settings", settings({ permissions: { bash: "allow" }, conventions: ["a"], deny_paths: ["b"] })],
+  [
+    "a script that two agents cannot start",
+    {
+      ...settings({ hooks: { SessionStart: hook("./start.sh") } }),
+      ".gemini/settings.json": JSON.stringify({ hooks: { SessionStart: hook("./start.sh") } }),
+      "start.sh": "#!/bin/sh\n",
+    },
+  ],
+  [
+    "the mode that a project cannot choose",
+    {
+      ...settings({ permissions: { defaultMode: "bypassPermissions" } }),
+      ".claude/agents/a.md": "---\nname: a\ndescription: A.\npermissionMode: bypassPermissions\n---\nA",
+    },
+  ],
+])("%s is one group", (_, files) => {
+  const repo = scratch(files);
+  const found = runChecks(openProject(repo.host(), repo.root)).findings.filter(({ severity }) => severity !== "info");
+  expect(found.length).toBeGreaterThan(1);
+  expect(new Set(found.map(({ group }) => group)).size).toBe(1);
+});

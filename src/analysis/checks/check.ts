@@ -68,6 +68,11 @@ export interface Check {
 export const about = (agent: Agent, claims: Iterable<Claim>): Claim[] =>
   Array.from(claims, (claim) => ({ ...claim, agents: [agent] }));
 
+/** Causes that show in several files, or for several agents. Checks that meet one give it the same keys. */
+export const sharedCause = (
+  cause: "skill header" | "skill place" | "dead pattern" | "not executable" | "bypass mode",
+): Pick<Claim, "cause" | "change"> => ({ cause, change: cause });
+
 export const defineCheck = (check: Check): Check => check;
 
 /** The locks that enforce one prohibition, for one agent that loads it. */

@@ -117,7 +117,7 @@ export function runChecks(project: Project, checks: readonly Check[] = allChecks
       const kept = places.filter((at) => !isIgnored(code, at));
       ignored += places.length - kept.length;
       // One edit may fix what several checks found, such as the paths, links and names that one commit left behind.
-      const groupKey = [severity, cause ?? claim.message, change ?? `${code} ${claim.fix}`].join("\0");
+      const groupKey = [severity === "info", cause ?? claim.message, change ?? `${code} ${claim.fix}`].join("\0");
       const group = groups.get(groupKey) ?? groups.size + 1;
       groups.set(groupKey, group);
       // A repair may touch every place of its claim, and nothing outside the checked folder is changed.

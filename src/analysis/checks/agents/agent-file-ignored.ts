@@ -4,7 +4,7 @@ import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import { isDotfilesRepository } from "../dotfiles.ts";
 import { filesNamed, textOf } from "../manifests.ts";
 import type { Project } from "../project.ts";
-import { faultsThatCount, type Reading } from "./definition-faults.ts";
+import { causeOf, faultsThatCount, type Reading } from "./definition-faults.ts";
 
 const WORKFLOW = /^\.github\/workflows\//;
 
@@ -15,7 +15,7 @@ const isPassedByWorkflow = (project: Project, file: string): boolean =>
 /** Clients that reject the same file share a finding, which gives the first one's reason. */
 function claimFor(project: Project, sameFile: readonly Reading[]): Claim | [] {
   const [{ kind, file, fault } = {}] = sameFile;
-  if (!file || !fault) return [];
+  if (!kind || !file || !fault) return [];
   const agents = [...new Set(sameFile.filter((one) => one.fault?.kind === fault.kind).map(({ agent }) => agent))];
   const skips = `${agents.length > 1 ? "skip" : "skips"} ${kind === "file" ? "" : `the ${kind} `}${project.show(file)}`;
   return {
@@ -23,8 +23,7 @@ function claimFor(project: Project, sameFile: readonly Reading[]): Claim | [] {
     agents,
     message: `${listed(agents.map(({ title }) => title))} ${fault.effect ?? skips}, because ${fault.why}.`,
     fix: fault.fix,
-    cause: `${kind} ${fault.kind}`,
-    change: fault.fix,
+    ...causeOf(kind, fault),
   };
 }
 

@@ -4,7 +4,7 @@ import type { Agent } from "../../../knowledge/agents/agent.ts";
 import type { FileHandler } from "../../../knowledge/agents/shared/handlers.ts";
 import { textOf } from "../../../knowledge/agents/shared/payload.ts";
 import { guardCommand } from "../../../knowledge/policy/registration.ts";
-import { about, type Claim, defineCheck, type ExampleFiles } from "../check.ts";
+import { about, type Claim, defineCheck, type ExampleFiles, sharedCause } from "../check.ts";
 import { hooksIn } from "../examples.ts";
 import { commandsOf, GIT_TOP, scriptAmong } from "../hook-scripts.ts";
 import { missingAmong } from "../missing-files.ts";
@@ -41,8 +41,7 @@ function* claimsFor(project: Project, agent: Agent, { fields, at, file }: FileHa
         at,
         message: `${show(path)} is not executable, ${fails}.`,
         fix: `run \`chmod +x ${show(path)}\`, and commit the mode.`,
-        cause: "not executable",
-        change: "chmod",
+        ...sharedCause("not executable"),
         repairs: [{ file: path, executable: true }],
       };
     }

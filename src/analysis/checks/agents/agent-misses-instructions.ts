@@ -12,7 +12,7 @@ import type { Project } from "../project.ts";
 const BLOCK = "<!-- cerrojo:begin -->\n\n- Never force-push.\n\n<!-- cerrojo:end -->\n";
 
 /** The settings name the file under a key that the client does not know, which `agent-key-ignored` reports. */
-const isUnderStrayKey = ({ session }: Project, agent: Agent, name: string): boolean =>
+export const isUnderStrayKey = ({ session }: Project, agent: Agent, name: string): boolean =>
   (agent.configFiles?.(session) ?? []).some(({ format, value }) =>
     format.strayKeys?.some(([key]) => [valueAt(value, key)].flat().includes(name)),
   );
@@ -57,8 +57,11 @@ function claimFor(project: Project, agent: Agent, team: readonly string[]): Clai
     return { at: startOf(path), message, fix: "run `cerrojo init --share-instructions`." };
   }
   const message = `${agent.title} is set up here, but it starts with no instructions: it never reads ${name}.`;
-  // Toolkits write commands for every agent, so only settings show that the team works with this one.
-  const hasSettings = agent.configFiles?.(project.session).some(({ scope }) => scope === "project");
+  // Toolkits write commands, servers and hooks for every agent. Other settings show that the team works with this one.
+  const hasSettings = agent.configFiles?.(project.session).some(({ scope, value }) => {
+    const keys = Object.keys(value);
+    return scope === "project" && (keys.length === 0 || keys.some((key) => !/^(?:mcp|hooks|\$schema)/.test(key)));
+  });
   return { at: startOf(path), message, fix, severity: hasSettings ? undefined : "info" };
 }
 
@@ -78,6 +81,7 @@ export const agentMissesInstructions = defineCheck({
     "Gemini CLI and AGENTS.md": { "AGENTS.md": "Use pnpm.", ".gemini/settings.json": "{}" },
     "Codex and CLAUDE.md": { "CLAUDE.md": "Use pnpm.", ".codex/config.toml": "" },
     "only commands, as info": { "AGENTS.md": "Use pnpm.", ".gemini/commands/a.toml": 'prompt = "A"' },
+    "only servers, as info": { "AGENTS.md": "Use pnpm.", ".gemini/settings.json": '{"mcpServers": {}}' },
     "an import for Codex": { "CLAUDE.md": "Use pnpm.", "AGENTS.md": "@CLAUDE.md\n", ".codex/config.toml": "" },
     "a committed override": { "AGENTS.md": "Use pnpm.", "AGENTS.override.md": "Use npm." },
     "Aider without read": { "AGENTS.md": "Use pnpm.", ".aider.conf.yml": "auto-commits: false" },

@@ -4,7 +4,7 @@ import { defineCheck } from "../check.ts";
 import { ruleLibrary } from "../examples.ts";
 import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
-import { anyOf, libraryAmong, namesKindOfFile, sampleOf } from "../rule-patterns.ts";
+import { anyOf, judgeUnmatched, libraryAmong, sampleOf } from "../rule-patterns.ts";
 
 /** Testing a literal part of the pattern first rules out most files much faster than the matcher. */
 function matchesAny(project: Project, rule: ScopedRule, patterns: readonly string[]): boolean {
@@ -43,6 +43,7 @@ export const agentRuleMatchesNothing = defineCheck({
         if (!samples.every((path) => missing.has(path))) continue;
         const all = anyOf(rule.patterns);
         const loosened = rule.patterns.map((pattern) => `**/${pattern.replace(/^\.?\//, "")}`);
+        const matches = (path: string): boolean => rule.patterns.some((pattern) => rule.matcher(pattern)(path));
         const where = { at: rule.at, agents: [agent] };
         yield matchesAny(project, rule, loosened)
           ? {
@@ -53,9 +54,8 @@ export const agentRuleMatchesNothing = defineCheck({
             }
           : {
               ...where,
-              severity: rule.patterns.every(namesKindOfFile) ? "info" : undefined,
+              ...judgeUnmatched(project, rule.base, rule.patterns, matches),
               message: `No file matches ${all}, so ${agent.title} never applies this rule automatically.`,
-              cause: "no file",
               fix: "point it at the files that it is about, or remove it.",
             };
       }

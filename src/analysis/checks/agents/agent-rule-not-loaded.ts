@@ -9,6 +9,7 @@ import { isDotfilesRepository } from "../dotfiles.ts";
 import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
 import { inClause } from "../wording.ts";
+import { isUnderStrayKey } from "./agent-misses-instructions.ts";
 
 const SCOPING_KEYS = ["applyTo", "globs", "alwaysApply"];
 
@@ -29,6 +30,7 @@ function claimFor(project: Project, agent: Agent, { path, reason, why, cause }: 
   const isMainFile =
     agent.instructionPlaces.some(([place, kind]) => kind === "instructions" && place.test(basename(path))) &&
     !isDotfilesRepository(project) &&
+    !isUnderStrayKey(project, agent, show(path)) &&
     project.context(agent).start.length === 0;
   if (!isMainFile && !SCOPING_KEYS.some((key) => fields[key])) return undefined;
   return {
@@ -68,6 +70,10 @@ export const agentRuleNotLoaded = defineCheck({
   quiet: {
     "a README among the rules": { ".github/instructions/README.md": "What these are." },
     "a copy of someone's HOME": { ".gemini/GEMINI.md": "A", ".zshrc": "" },
+    "named under an old key, which another check reports": {
+      ".gemini/GEMINI.md": "A",
+      ".gemini/settings.json": '{"contextFileName": ".gemini/GEMINI.md"}',
+    },
     "a package's name": { "GEMINI.md": "We use @tanstack/query." },
     "a personal file that git ignores": { "GEMINI.md": "@local.md", ".gitignore": "local.md" },
   },

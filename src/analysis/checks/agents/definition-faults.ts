@@ -8,6 +8,7 @@ import {
   type DefinitionFormat,
   lineEndingFault,
 } from "../../../knowledge/agents/shared/definitions.ts";
+import { type Claim, sharedCause } from "../check.ts";
 import { agentChecks } from "../of-agents.ts";
 import type { Project } from "../project.ts";
 
@@ -49,6 +50,13 @@ export const readings = memoize((project: Project): readonly Reading[] => {
     return { ...reading, isMeantForIt: owner ? owner === agent : isInUse || isLostToAll };
   });
 });
+
+/** Skills are copied from one agent's folder to the next, so their faults are grouped whichever check finds them. */
+export function causeOf(kind: Reading["kind"], fault: DefinitionFault): Pick<Claim, "cause" | "change"> {
+  if (kind !== "skill") return { cause: `${kind} ${fault.kind}`, change: fault.fix };
+  if (fault.kind === "header" || fault.kind === "yaml") return sharedCause("skill header");
+  return fault.kind === "place" ? sharedCause("skill place") : { cause: `skill ${fault.kind}`, change: fault.kind };
+}
 
 /** The faults worth reporting. Only the agent that owns a folder may call a file in it misplaced. */
 export const faultsThatCount = (project: Project): Reading[] =>

@@ -22,6 +22,20 @@ const isAmongUnknownCommands = memoize((project: Project) => {
   return ({ kind, block }: NamedExtension): boolean => kind === "command" && counts(groupOf(block)).unknown >= 3;
 });
 
+/** A commit that deletes this many definitions removes a kit. */
+const DEFINITIONS_IN_A_KIT = 5;
+const DEFINITION = /(?:commands|agents)\/.*\.md$|\/SKILL\.md$/gm;
+const OUT_OF_USE = /^.*\b(?:unused|obsolete|irrelevant|legacy|dead|outdated|deprecated)\b/i;
+
+/** A kit that leaves the repository mostly lives on in a plugin, a server or HOME, unless the commit says otherwise. */
+const removedKit = memoize(({ repository }: Project) =>
+  memoize((commit: string): boolean => {
+    const options = ["--no-renames", "--diff-filter=D", "--name-only", "--format=%s"];
+    const shown = repository?.git(["log", "-1", ...options, commit], "", "slow") ?? "";
+    return (shown.match(DEFINITION)?.length ?? 0) >= DEFINITIONS_IN_A_KIT && !OUT_OF_USE.test(shown);
+  }),
+);
+
 function claimsOf(project: Project, named: NamedExtension): Claim[] {
   const { kind, name, file, start, definedAt } = named;
   const removed = definedAt.find((path) => removedDefinitions(project).has(path));
@@ -37,6 +51,7 @@ function claimsOf(project: Project, named: NamedExtension): Claim[] {
   return [
     {
       at: placeOf(named),
+      severity: !renamedTo && removedKit(project)(removal.commit) ? "info" : undefined,
       message: `${subject} is gone: ${removed} was ${renamedTo ? "renamed" : "deleted"} in ${removal.commit} (${removal.date}).`,
       fix: renamedTo
         ? `write \`${kind === "command" ? "/" : ""}${renamedTo}\`.`
@@ -48,13 +63,14 @@ function claimsOf(project: Project, named: NamedExtension): Claim[] {
 
 const commands = (...names: string[]): ExampleFiles =>
   Object.fromEntries(names.map((name) => [`.claude/commands/${name}.md`, `Do ${name}.`]));
+const KIT = ["plan", "build", "check", "ship", "tidy"];
 const withPlugin: ExampleFiles = { ".claude/settings.json": '{ "enabledPlugins": { "tools@acme": true } }' };
 const reviewer = "---\nname: reviewer\ndescription: Reviews.\n---\nReview.";
 
 export const missingExtension = defineCheck({
   code: "missing-extension",
   severity: "warning",
-  what: "An instruction calls a slash command, skill or subagent by name, and git shows its file deleted or renamed.",
+  what: "An instruction calls a slash command, skill or subagent by name, and git shows its file deleted or renamed. It is a suggestion if a whole kit went with it, which may now be installed elsewhere.",
   why: "The call fails, or the agent does the step without the instructions that were meant to guide it. Other unknown names are not reported, since a plugin or the user may supply them.",
   fix: "Write the present name, or remove the mention.",
   find: (project) => undefinedExtensions(project).flatMap((named) => claimsOf(project, named)),
@@ -66,6 +82,10 @@ export const missingExtension = defineCheck({
     "a deleted command in plain text, beside a plugin that was always there": [
       { "CLAUDE.md": "Don't push by hand; run /ship.", ...commands("ship"), ...withPlugin },
       { ".claude/commands/ship.md": null },
+    ],
+    "a whole kit that was removed, as info": [
+      { "CLAUDE.md": "Finish with `/ship`.", ...commands(...KIT) },
+      Object.fromEntries(Object.keys(commands(...KIT)).map((path) => [path, null])),
     ],
     "a deleted subagent": [
       { "CLAUDE.md": "Delega en el subagente `reviewer`.", ".claude/agents/reviewer.md": reviewer },

@@ -18,7 +18,7 @@ import { instructionFiles } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
 import { originOf } from "../stale/page-origin.ts";
 import { quoted } from "../wording.ts";
-import { faultsThatCount, ownerOf, type Reading, readings } from "./definition-faults.ts";
+import { causeOf, faultsThatCount, ownerOf, type Reading, readings } from "./definition-faults.ts";
 
 type Breach = DefinitionFault & { readonly isMinor?: boolean };
 
@@ -96,17 +96,16 @@ function claimFor(project: Project, sameFile: readonly Reading[]): Claim | [] {
   const skips = titles.length > 0 ? ` ${listed(titles)} ${verb} it.` : "";
   const isUndescribed = !isFelt && ["header", "missing"].includes(breach.kind);
   const outcome = isUndescribed ? " The model is not told when to use it." : skips;
-  // A skill that was copied in still works under an odd name or with a long description.
+  // A skill that was copied in is its author's to mend.
   const isLeftToItsAuthor = (): boolean =>
     !isUndescribed &&
     instructionFiles(project).some((file) => file.path === reading.file && originOf(project, file) === "borrowed");
   return {
     at: { file: reading.file, line: breach.line },
-    severity: (breach.isMinor || isLeftToItsAuthor()) && !isFelt ? "info" : undefined,
+    severity: (breach.isMinor && !isFelt) || isLeftToItsAuthor() ? "info" : undefined,
     message: `The skill ${basename(dirname(reading.foundAs))} breaks the Agent Skills format: ${breach.why}.${outcome}`,
     fix: breach.fix,
-    cause: breach.kind,
-    change: breach.kind,
+    ...causeOf("skill", breach),
   };
 }
 

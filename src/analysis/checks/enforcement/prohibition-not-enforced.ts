@@ -13,6 +13,8 @@ import { actionWords, allowingSetting, approvalWords, closingFix } from "./wordi
 
 const SERVER_SIDE = /branch protection|protected branch|\b(?:is|are) protected|rulesets?\b|protegid[ao]s?\b/i;
 
+const LOSES_WORK = /\b(?:rm|clean|reset|publish|deploy|destroy|apply)\b/;
+
 /** Branch protection is set on the server, where we cannot see it. */
 const mayBeLockedElsewhere = ({ pattern, file }: ProseBan): boolean =>
   "branches" in pattern && SERVER_SIDE.test(file.markdown.text);
@@ -24,6 +26,10 @@ function isSerious(ban: ProseBan, one: Attempt): boolean {
   if (rule.deny.length === 0 || usesGitDashC(one.try)) return false;
   if (mayBeLockedElsewhere(ban) || (!isCostly(pattern) && isAllOfBash(one))) return false;
   if (pattern.effect === "read") return one.try.action.kind === "read" && isCostly(pattern);
+  // To stop one option, a permission rule must ask before every use of the command. That pays only against real loss.
+  if (pattern.effect === "run" && pattern.with && !LOSES_WORK.test(one.try.text)) return false;
+  // The file tool would ask, and the file that the shell would change is made up for this try.
+  if (pattern.effect === "write" && one.try.assumes && one.try.action.kind === "shell") return false;
   // The file or the secret that it would commit is made up for this try.
   if (pattern.effect === "commit" && (pattern.paths || pattern.secrets) && one.try.assumes) return false;
   // Turning the sandbox on says nothing about this command.
@@ -88,6 +94,12 @@ export const prohibitionNotEnforced = defineCheck({
     "an allow rule runs it": saying("Never force-push.", { allow: ["Bash(git push *)"] }),
     "edits are accepted": saying("No edites `gen/`.", { defaultMode: "acceptEdits" }, { "gen/api.ts": "" }),
     "reading needs no permission": { "CLAUDE.md": "Never read `.env`." },
+    "one option of an everyday command, as info": saying("Never amend commits.", { allow: ["Bash(git commit *)"] }),
+    "build output and the shell, as info": saying(
+      "Never edit `dist/`.",
+      { allow: ["Bash(sed *)"] },
+      { ".gitignore": "dist/" },
+    ),
     "only the client's permission prompt, as info": NO_FORCE,
   },
   quiet: {

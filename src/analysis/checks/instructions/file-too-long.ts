@@ -35,7 +35,7 @@ function inEverySession(project: Project, file: InstructionFile, tokens: number)
   if (movable >= SIZE.worthMoving) {
     const message = `${sends}, and ${grouped(movable)} of them apply only to some tasks or folders.`;
     const fix = `\`cerrojo split ${shown}\` moves those where they load only when needed.`;
-    const isWorthIt = tokens >= SIZE.alwaysTooLong || movable >= (tokens < SIZE.huge ? SIZE.huge / 2 : SIZE.long);
+    const isWorthIt = tokens >= SIZE.alwaysTooLong || (tokens >= SIZE.huge && movable >= SIZE.long);
     return { at, message, fix, severity: isWorthIt && !isCutByAClient(project, file) ? undefined : "info" };
   }
   const largest = staying[0] ? `, starting with its longest section, ${quoted(staying[0].title)}` : "";
@@ -81,7 +81,7 @@ const withSectionOnApi = (count: number): ExampleFiles => ({
 export const fileTooLong = defineCheck({
   code: "file-too-long",
   severity: "warning",
-  what: "An instruction file sends the model more than 2,500 tokens. It is a warning for a file that loads in every session, if `cerrojo split` can move 5,000 of them, or 2,500 of 10,000, or if it has 15,000; and for a file that is cut short.",
+  what: "An instruction file sends the model more than 2,500 tokens. It is a warning for a file that loads in every session, if `cerrojo split` can move 2,500 of 10,000, or if it has 15,000; and for a file that is cut short.",
   why: "Long files cost context, and agents follow them less reliably. A file that loads on demand is cut at 150,000 characters, or at 40,000 with a smaller model.",
   fix: "Move what few tasks need into path-scoped rules and skills, and delete what the code already says.",
   find: (project) =>

@@ -42,6 +42,8 @@ function* proseCitations(project: Project): Generator<Citation> {
     const { links, notes } = notesOf(project);
     if (notes.length === 0) return;
     for (const block of markdown.blocks.filter(isProse)) {
+      // The line already tells the reader that the decision is an old one.
+      if (/\bsuper[sc]eded\b/i.test(block.text)) continue;
       const cited = citedIn(block.text, links, dirname(path));
       for (const { reference, offset, note } of cited) {
         const at = { file: path, line: markdown.lineAt(block.start + offset) };

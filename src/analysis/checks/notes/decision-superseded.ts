@@ -51,6 +51,7 @@ export const decisionSuperseded = defineCheck({
       "docs/adr/0002-b.md": "# 2. B\n\n## Status\n\nAccepted\n\n**Superseded by:** —\n",
       "AGENTS.md": "Use queues (ADR-0001, ADR-0002).\n",
     },
+    "called superseded": { ...RECORDS, "AGENTS.md": "- ADR-0001: the first queue, now superseded\n" },
     "named with its successor": { ...RECORDS, "AGENTS.md": "Use SQS: ADR-0002 replaced ADR-0001.\n" },
   },
 });

@@ -90,6 +90,7 @@ export const contradiction = defineCheck({
     "npm's workspaces under Bun": { "CLAUDE.md": "- Use bun.\n- Uses npm workspaces." },
     "workspaces of one part": { "CLAUDE.md": "- Use pnpm.\n- Uses yarn workspaces in the mobile app." },
     "one command of another manager": { "CLAUDE.md": "- Use pnpm.\n- Use `npm --version` in bug reports." },
+    "in a list of what not to do": { "CLAUDE.md": "Use pnpm.\n\n**DON'T:**\n1. Use npm\n2. Skip the tests" },
     "a nested file": { "CLAUDE.md": "Use pnpm.", "app/CLAUDE.md": "Use npm." },
     "a path-scoped rule": {
       "CLAUDE.md": "Indentation: tabs",

@@ -36,6 +36,10 @@ const ALWAYS_OR_NEVER =
 const NARROWS =
   /\b(?:if|when|for|in|during|example|si|cuando|para|en|ejemplo|front-?end|back-?end|mobile|docs|python|ya?ml|go|rust|php|java|typescript|javascript)\b|[/`]/i;
 
+/** Under such a heading, "Use npm" is what not to do. */
+const LISTS_MISTAKES =
+  /\b(?:don['’]?ts?|do not|never|avoid|bad|wrong|forbidden|anti-?patterns?|mistakes|nunca|evita\w*)\b|❌/i;
+
 function readingOf(text: string): Reading | undefined {
   const manager = NAMES_MANAGER.exec(text)?.[1];
   // Yarn and Bun read npm's `workspaces` field, and their users call it by that name. pnpm does not.
@@ -50,10 +54,8 @@ function readingOf(text: string): Reading | undefined {
 
 function isNarrowed({ block }: Sentence): boolean {
   const labels = [introOf(block), block.heading, block.heading?.heading];
-  return (
-    block.kind === "row" ||
-    labels.some((label) => label && label.depth !== 1 && NARROWS.test(withoutMarkup(label.text)))
-  );
+  const texts = labels.flatMap((label) => (label && label.depth !== 1 ? withoutMarkup(label.text) : []));
+  return block.kind === "row" || texts.some((text) => NARROWS.test(text) || LISTS_MISTAKES.test(text));
 }
 
 export const agree = (a: Stance, b: Stance): boolean =>

@@ -103,5 +103,6 @@ export function reportOf(directory: string, project: Project, run: CheckRun): Re
 export const byCause = (findings: readonly ReportedFinding[]): [ReportedFinding, ...ReportedFinding[]][] =>
   groupsOf(findings, ({ group }) => group);
 
+/** A cause counts once, at the severity of its first and gravest finding. */
 export const countCauses = ({ findings }: Report, severity: Severity): number =>
-  byCause(findings.filter((finding) => finding.severity === severity)).length;
+  byCause(findings).filter(([first]) => first.severity === severity).length;

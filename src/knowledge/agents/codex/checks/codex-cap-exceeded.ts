@@ -40,7 +40,7 @@ function claimFor(project: Project, folder: string): Claim | undefined {
   }
   const line = cut.text.split("\n").length;
   const message = `${where} silently stops reading ${show(path)} at line ${line} of ${linesIn(whole)}: it takes only ${cap} of instructions in all.`;
-  return { at: { file, line }, message, fix, severity };
+  return { at: { file, line }, message, fix, severity, cause: "cut" };
 }
 
 const long = (bytes: number): string => "Keep it short.\n".repeat(Math.ceil(bytes / 15));

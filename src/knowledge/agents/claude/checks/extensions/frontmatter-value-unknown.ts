@@ -1,4 +1,4 @@
-import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import { type Claim, defineCheck, sharedCause } from "../../../../../analysis/checks/check.ts";
 import { skillWith, subagentWith } from "../../../../../analysis/checks/examples.ts";
 import { nearestName } from "../../../../../syntax/formats/nearest.ts";
 import { words } from "../../../shared/words.ts";
@@ -47,7 +47,7 @@ export const frontmatterValueUnknown = defineCheck({
         const message = `A project's subagent cannot choose \`bypassPermissions\`, so ${owner.name} runs in the session's mode.`;
         yield {
           at,
-          cause: "bypass",
+          ...sharedCause("bypass mode"),
           message,
           fix: "remove `permissionMode`, and allow what it needs in the settings.",
         };

@@ -1,4 +1,4 @@
-import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import { type Claim, defineCheck, sharedCause } from "../../../../../analysis/checks/check.ts";
 import { skillWith } from "../../../../../analysis/checks/examples.ts";
 import { frontmatterFix } from "../../../../../analysis/checks/frontmatter-repairs.ts";
 import { inCode } from "../../../../../analysis/checks/wording.ts";
@@ -18,14 +18,11 @@ export const skillFrontmatterIgnored = defineCheck({
       const lost = meant.filter((key) => SKILL_KEYS.includes(key.name) && key.name !== "name" && !(key.name in fields));
       if (!problem || lost.length === 0) return [];
       const file = realFile(project, path);
-      const mend = frontmatterFix(file, markdown);
       return {
         at: { file, line: problem.line },
-        // Other agents may skip the same skill for the same reason.
-        cause: "skill header",
-        change: mend.fix,
+        ...sharedCause("skill header"),
         message: `Claude Code ignores the frontmatter of the ${kind} ${name}, including ${listed(lost.map((key) => inCode(key.name)))}, because ${problem.why}.`,
-        ...mend,
+        ...frontmatterFix(file, markdown),
       };
     }),
   fires: {

@@ -1,6 +1,7 @@
-import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import { type Claim, defineCheck, sharedCause } from "../../../../../analysis/checks/check.ts";
 import { instructionFiles, isSampleFolder } from "../../../../../analysis/checks/instruction-files.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
+import { standingFiles } from "../../../../../analysis/checks/standing-files.ts";
 import { ancestors, basename, dirname, isInside, join, relative } from "../../../../../host/paths.ts";
 import { startOf } from "../../../../../syntax/formats/place.ts";
 import { readMarkdown } from "../../../../../syntax/markdown/markdown.ts";
@@ -32,13 +33,15 @@ function claimFor(project: Project, { path, reason, why }: DroppedExtension): Cl
   // If other skills here are laid out correctly, this file is probably meant as documentation.
   const knowsLayout = projectSkills(project).active.some((skill) => isInside(skills, skill.path));
   const isPlainDocument = isLoose && !description && !isCalled && (knowsLayout || isReadByName(project, path));
+  // Some kits keep their skills in a group, and add the paths to the instructions for the agent to open.
+  const isOpenedByPath =
+    reason === "too-deep" && standingFiles(project).some((file) => file.markdown.body.includes(`skills/${group}/`));
   // Moving a file to another folder would break the paths that lead to it, or from it.
   const isSafe = reason === "wrong-case" || (isLoose && !isReadByName(project, path) && markdown.links.length === 0);
   return {
     at: startOf(path),
-    cause: reason,
-    change: reason,
-    severity: isPlainDocument ? "info" : undefined,
+    ...sharedCause("skill place"),
+    severity: isPlainDocument || isOpenedByPath ? "info" : undefined,
     message: `Claude Code never finds the skill ${name}${reason === "wrong-case" && /^skill\.md$/i.test(basename(path)) ? " on Linux" : ""} (${show(path)}), because ${why}.`,
     fix: reason === "too-deep" ? `move its folder to ${show(dirname(moveTo))}.` : `move it to ${show(moveTo)}.`,
     repairs: isSafe && host.realPath(path) === path ? [{ file: path, moveTo }] : undefined,
@@ -59,6 +62,10 @@ export const skillNotFound = defineCheck({
     "lower case": { ".claude/skills/deploy/skill.md": SKILL },
     "named after its folder": { ".claude/skills/deploy/deploy.md": SKILL },
     "in a group": { ".claude/skills/ops/deploy/SKILL.md": SKILL },
+    "in a group that the instructions point to, as info": {
+      ".claude/skills/ops/deploy/SKILL.md": SKILL,
+      "CLAUDE.md": "To deploy, read `.claude/skills/ops/deploy/SKILL.md`.",
+    },
   },
   quiet: {
     "in its place": { ".claude/skills/deploy/SKILL.md": SKILL, ".claude/skills/deploy/notes.md": "Notes" },

@@ -1,4 +1,4 @@
-import { defineCheck } from "../../../../../analysis/checks/check.ts";
+import { defineCheck, sharedCause } from "../../../../../analysis/checks/check.ts";
 import { RUN_SCRIPT, SCRIPT, withHook, withScript } from "../../../../../analysis/checks/examples.ts";
 import { readText } from "../../../../../host/host.ts";
 import { BEFORE_CALL_EVENTS } from "../../names.ts";
@@ -21,8 +21,7 @@ export const hookNotExecutable = defineCheck({
         at: handler.at,
         message: `${name} is not executable, so this ${handler.event} hook never starts${isOpen ? " and every call goes ahead" : ""}.`,
         fix: `run \`chmod +x ${name}\`, and commit the mode.`,
-        cause: handler.at.file,
-        change: "chmod",
+        ...sharedCause("not executable"),
         repairs: readText(project.host, path)?.startsWith("#!") ? [{ file: path, executable: true }] : undefined,
       };
     }

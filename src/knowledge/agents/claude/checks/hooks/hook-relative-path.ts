@@ -47,7 +47,7 @@ export const hookRelativePath = defineCheck({
         at: handler.at,
         message: `${written} is a relative path: after the agent runs \`cd\`, ${consequence(run)}.`,
         fix: `write \`${start}/${script}\`.`,
-        cause: handler.source.kind,
+        cause: "relative",
         change: start,
         repairs: anchored(run),
       };

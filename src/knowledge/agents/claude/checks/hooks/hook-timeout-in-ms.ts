@@ -22,7 +22,7 @@ export const hookTimeoutInMs = defineCheck({
         at: placeInHandler(handler, "timeout"),
         message: `\`timeout\` is in seconds, so ${seconds} lets this hook hang for ${duration(seconds)}.`,
         fix: `write ${Math.ceil(seconds / 1000)}.`,
-        cause: handler.at.file,
+        cause: "milliseconds",
         change: "seconds",
       };
     }

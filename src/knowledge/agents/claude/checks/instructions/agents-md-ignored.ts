@@ -10,17 +10,17 @@ import { shadowedAgentsMd } from "./agents-md.ts";
 
 /** In characters. A longer CLAUDE.md stands on its own. */
 const LONGEST_POINTER = 2000;
-const MIN_LOST_RULES = 3;
+const MIN_LOST_RULES = 10;
 
 /** Whether the team means Claude Code to start without AGENTS.md. `mentions` are the lines of CLAUDE.md that name it. */
 function isKeptApart(agentsMd: InstructionFile, mentions: readonly string[]): boolean {
-  const { body } = agentsMd.markdown;
+  const { body, frontmatter } = agentsMd.markdown;
   // The bare name is a link that git checked out as text, and `@AGENTS.md` an import that fails.
   const isOnPurpose = (line: string): boolean => /\s|\]\(/.test(line.trim()) && !/@[./]*AGENTS\.md/.test(line);
   if (mentions.length > 0) return mentions.every(isOnPurpose);
-  const listsSubagents = body.slice(0, 600).includes(".claude/agents");
+  const isAboutSubagents = body.slice(0, 600).includes(".claude/agents") || "name" in frontmatter.fields;
   // A personal assistant such as OpenClaw writes its own AGENTS.md, which sends it to SOUL.md.
-  return listsSubagents || /^(?!#).*\b(?:CLAUDE|SOUL)\.md/m.test(body) || isForOneAgent(agentsMd);
+  return isAboutSubagents || /^(?!#).*\b(?:CLAUDE|SOUL)\.md/m.test(body) || isForOneAgent(agentsMd);
 }
 
 const copyWith = (own: string): string =>
@@ -77,12 +77,13 @@ export const agentsMdIgnored = defineCheck({
     "a summary beside a full file, as info": { "CLAUDE.md": "Use npm. ".repeat(300), "AGENTS.md": "Use pnpm." },
     "rules that a full file lacks": {
       "CLAUDE.md": "Use npm. ".repeat(300),
-      "AGENTS.md": `- Never edit dist/.\n- Always run the tests.\n- Routes must check the tenant.\n${"Use pnpm. ".repeat(300)}`,
+      "AGENTS.md": `${"- Never edit dist/.\n- Routes must check the tenant.\n".repeat(5)}${"Use pnpm. ".repeat(300)}`,
     },
     "only the name": { "CLAUDE.md": "AGENTS.md", "AGENTS.md": "Use pnpm." },
     "import inside a code span, with a BOM": { "CLAUDE.md": "\uFEFF`@AGENTS.md`\r\n", "AGENTS.md": "Use pnpm." },
     "to be read on demand, as info": { "CLAUDE.md": "Open AGENTS.md only when needed.", "AGENTS.md": "Use pnpm." },
     "for Codex, as info": { "CLAUDE.md": "Use npm.", "AGENTS.md": "# Notes for Codex\nUse pnpm." },
+    "one agent's prompt, as info": { "CLAUDE.md": "Use npm.", "AGENTS.md": "---\nname: lead\n---\nDelegate." },
     "an assistant's workspace, as info": { "CLAUDE.md": "Use npm.", "AGENTS.md": "Read SOUL.md when you wake." },
     "from .claude, as info": { ".claude/CLAUDE.md": "Read AGENTS.md first.", "AGENTS.md": "Use pnpm." },
     "a link to another file": { "CLAUDE.md": { link: "GUIDE.md" }, "GUIDE.md": "Be kind.", "AGENTS.md": "Use pnpm." },

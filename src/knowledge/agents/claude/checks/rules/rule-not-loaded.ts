@@ -15,7 +15,9 @@ function claimFor(project: Project, path: string): Claim | [] {
   if (real === undefined || loadedAtStart(project).has(real)) return [];
   if (!isInside(root, real)) {
     const message = `${show(path)} links out of the repository, so it loads only for people who approve external imports, and never if it has \`paths\`.`;
-    return { at, message, cause: "outside", fix: "copy the rules in, or link them from ~/.claude/rules/." };
+    const fix = "copy the rules in, or link them from ~/.claude/rules/.";
+    // People share one set of rules between their projects in this way, on purpose.
+    return { at, message, fix, cause: "outside", severity: "info" };
   }
   if (!MEANT_AS_RULE.test(path)) return [];
   if (path.endsWith(".md")) {
@@ -49,7 +51,7 @@ export const ruleNotLoaded = defineCheck({
   fires: {
     "Cursor's extension": { ".claude/rules/api.mdc": "Validate input." },
     "a link to Cursor's": { ".claude/rules/a.md": { link: "../../.cursor/rules/a.mdc" }, ".cursor/rules/a.mdc": "A" },
-    "a link out": { ".claude/rules/shared": { link: "../../../shared-rules" } },
+    "a link out, as info": { ".claude/rules/shared": { link: "../../../shared-rules" } },
   },
   quiet: {
     "a link within": { ".claude/rules/a.md": { link: "../../docs/a.md" }, "docs/a.md": "A" },

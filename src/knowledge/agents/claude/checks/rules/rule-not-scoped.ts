@@ -33,6 +33,7 @@ export const ruleNotScoped = defineCheck({
         at,
         message: `Claude Code ignores \`${key.name}\`, so this rule loads in every session.`,
         fix: "rename the key to `paths`.",
+        cause: "another key",
         repairs: "paths" in fields ? undefined : renameKey(path, key, "paths"),
       };
     }),

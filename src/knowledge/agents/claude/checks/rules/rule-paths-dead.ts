@@ -3,7 +3,7 @@ import { ruleLibrary, ruleWith } from "../../../../../analysis/checks/examples.t
 import { type InstructionFile, instructionFiles } from "../../../../../analysis/checks/instruction-files.ts";
 import { missingAmong } from "../../../../../analysis/checks/missing-files.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
-import { anyOf, libraryAmong, namesKindOfFile, sampleOf } from "../../../../../analysis/checks/rule-patterns.ts";
+import { anyOf, judgeUnmatched, libraryAmong, sampleOf } from "../../../../../analysis/checks/rule-patterns.ts";
 import { hasExtension } from "../../../../../analysis/checks/stale/paths/mentions.ts";
 import { isBelow, treeOf } from "../../../../../analysis/checks/stale/tree.ts";
 import { dirname, join, relative } from "../../../../../host/paths.ts";
@@ -64,28 +64,26 @@ function* claimsFor(
   if (faulty.length > 0 || !first) return;
   const from = rule.base === project.root ? "" : ` (patterns start from ${project.show(rule.base)}/)`;
   const fix = `point it at the files that it is about${from}, or remove it.`;
+  const matches = (path: string): boolean => pathScopeOf(rule.markdown)?.matches(path) ?? false;
+  const judged = (patterns: readonly string[], isSuspect: boolean): Partial<Claim> =>
+    rule.kind === "rule" && isSuspect
+      ? judgeUnmatched(project, rule.base, patterns, matches)
+      : { severity: "info", cause: rule.path };
   if (never) {
-    const message = `No file matches ${anyOf(dead.map(({ written }) => written))}${never}.`;
-    const mayMatchLater = rule.kind === "skill" || dead.every(({ written }) => namesKindOfFile(written));
-    yield { at: at(first), message, fix, cause: "never loads", severity: mayMatchLater ? "info" : undefined };
+    const patterns = dead.map(({ written }) => written);
+    yield { at: at(first), message: `No file matches ${anyOf(patterns)}${never}.`, fix, ...judged(patterns, true) };
     return;
   }
   for (const pattern of dead) {
     const message = `No file matches \`${pattern.written}\`; the other patterns still load this ${rule.kind}.`;
-    yield {
-      at: at(pattern),
-      message,
-      fix,
-      cause: rule.path,
-      severity: rule.kind === "rule" && hasMoved(project, rule, pattern) ? undefined : "info",
-    };
+    yield { at: at(pattern), message, fix, ...judged([pattern.written], hasMoved(project, rule, pattern)) };
   }
 }
 
 export const rulePathsDead = defineCheck({
   code: "rule-paths-dead",
   severity: "warning",
-  what: "A pattern under `paths` matches no file of the project.",
+  what: "A pattern under `paths` matches no file of the project. It is a warning if it is miswritten, if git shows its files removed, or if it names a place that the project lacks.",
   why: "A scoped rule loads only when a matching file is read. Patterns work like .gitignore lines, from the folder that holds .claude.",
   fix: "Correct the pattern, or remove it.",
   *find(project) {
@@ -111,6 +109,12 @@ export const rulePathsDead = defineCheck({
   fires: {
     "no such folder": ruleWith('paths:\n  - "server/**/*.ts"'),
     "a language that the project lacks, as info": ruleWith('paths: "**/*.svelte"'),
+    "a stock rule for any depth, as info": ruleWith('paths: ["charts/**", "**/charts/**"]'),
+    "files that are yet to come or must not, as info": ruleWith('paths: "src/*.ts"'),
+    "files that have moved down": [
+      ruleWith('paths: "src/*.ts"', { "src/a.ts": "a" }),
+      { "src/a.ts": null, "src/b/a.ts": "a" },
+    ],
     "a leading dot": ruleWith('paths:\n  - "./src/**/*.ts"'),
     "spaces between patterns": ruleWith('paths: "src/** lib/**"'),
     "a route's brackets": ruleWith('paths: "app/[id]/*.tsx"', { "app/[id]/page.tsx": "" }),

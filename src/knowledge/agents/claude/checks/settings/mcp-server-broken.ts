@@ -6,6 +6,7 @@ import { readText } from "../../../../../host/host.ts";
 import { join } from "../../../../../host/paths.ts";
 import { isRecord, parseJson, stringsOf } from "../../../../../syntax/formats/json.ts";
 import { fieldsOf } from "../../../../../syntax/formats/record.ts";
+import { usesClaude } from "../instructions/claude-files.ts";
 import { isCommentKey } from "../names.ts";
 
 const FILE = ".mcp.json";
@@ -81,18 +82,23 @@ export const mcpServerBroken = defineCheck({
     // A plugin's file may list its servers at the top.
     const isPlugin = project.host.stat(join(project.root, ".claude-plugin"));
     const [firstKey] = Object.keys(value).filter((key) => isRecord(value[key]));
-    // Visual Studio reads the same file, and wants `servers`.
-    const isVisualStudios = firstKey === "servers" && filesMatching(project.files(), SOLUTION).length > 0;
+    // Visual Studio and Copilot read the same file by rules of their own, and the first wants `servers`.
+    const isAnotherTools =
+      (!usesClaude(project) && project.agentsInUse().length > 0) ||
+      (firstKey === "servers" && filesMatching(project.files(), SOLUTION).length > 0);
     if (!("mcpServers" in value) && firstKey && !isPlugin) {
       const message = `${none}: it looks under \`mcpServers\`, not \`${firstKey}\`.`;
-      const fix = isVisualStudios
+      const fix = isAnotherTools
         ? "if you use Claude Code too, repeat them under `mcpServers`."
         : "put them under `mcpServers`.";
-      yield { at: { file, line: lineOf([firstKey]) }, severity: isVisualStudios ? "info" : "error", message, fix };
+      yield { at: { file, line: lineOf([firstKey]) }, severity: isAnotherTools ? "info" : "error", message, fix };
     }
     for (const [name, server] of Object.entries(fieldsOf(value.mcpServers))) {
       if (!isRecord(server) || isCommentKey(name)) continue;
-      const fault = shapeFault(name, server) ?? pathFault(project, name, server) ?? variableFault(name, server);
+      const fault =
+        (isAnotherTools ? undefined : shapeFault(name, server)) ??
+        pathFault(project, name, server) ??
+        variableFault(name, server);
       if (!fault) continue;
       const line = lineOf(["mcpServers", name, ...(fault.key ? [fault.key] : [])]);
       yield { at: { file, line }, message: fault.message, fix: fault.fix, cause: fault.cause ?? fault.fix };
@@ -110,6 +116,10 @@ export const mcpServerBroken = defineCheck({
   },
   quiet: {
     usual: servers({ docs: { type: "http", url: "https://example.com/mcp" }, db: { command: "npx", args: ["@a/b"] } }),
+    "Copilot's, in a project without Claude Code": {
+      ...servers({ docs: { url: "https://example.com/mcp" } }),
+      ".github/copilot-instructions.md": "Use pnpm.",
+    },
     variables: servers({ db: { command: "sh", args: ["-c", "db $TOKEN"], env: { TOKEN: "${TOKEN}" } } }),
     "a script that is built": { ...servers({ db: { command: "node", args: ["dist/db.js"] } }), ".gitignore": "dist" },
   },

@@ -1,4 +1,4 @@
-import { defineCheck } from "../../../../../analysis/checks/check.ts";
+import { defineCheck, sharedCause } from "../../../../../analysis/checks/check.ts";
 import { withSettings } from "../../../../../analysis/checks/examples.ts";
 import { valueAt } from "../../../../../syntax/formats/json.ts";
 import { placeIn, settingsFiles } from "../../settings/files.ts";
@@ -27,6 +27,7 @@ export const settingHasNoEffect = defineCheck({
       if (valueAt(file.value, MODE) === "bypassPermissions") {
         yield {
           at: placeIn(file, MODE),
+          ...sharedCause("bypass mode"),
           message: "A project cannot set `defaultMode` to bypassPermissions: Claude Code does not start in that mode.",
           fix: "remove it. Whoever wants that mode sets it in ~/.claude/settings.json.",
         };

@@ -64,12 +64,11 @@ function claimFor(file: SettingsFile, section: readonly string[], key: string, k
   const path = [...section, key];
   const at = placeIn(file, path);
   const message = `\`${path.join(".")}\` has no effect: Claude Code has no such setting.`;
+  // Whoever made up one setting mostly made up the others in that file too.
+  const madeUp = { at, message, cause: file.path, change: "rewrite the settings" };
   const tool =
     section[0] === "permissions" ? TOOLS.find((name) => name.toLowerCase() === key.toLowerCase()) : undefined;
-  if (tool) {
-    const fix = `name \`${tool}\` in a rule of the \`allow\`, \`ask\` or \`deny\` list.`;
-    return { at, message, fix, cause: `${file.path} a tool`, change: "rewrite" };
-  }
+  if (tool) return { ...madeUp, fix: `name \`${tool}\` in a rule of the \`allow\`, \`ask\` or \`deny\` list.` };
   const place = properPlace(section, key);
   const isInPermissionsToo =
     JSON.stringify(valueAt(file.value, ["permissions", key])) === JSON.stringify(valueAt(file.value, path));
@@ -81,8 +80,9 @@ function claimFor(file: SettingsFile, section: readonly string[], key: string, k
       at,
       message: `\`${path.join(".")}\` has no effect: Claude Code does not look for it at this level.`,
       fix: place,
+      cause: file.path,
     };
-  if (place) return { at, message, fix: place };
+  if (place) return { ...madeUp, fix: place };
   const nearest = nearestName(key, known);
   // A rename could grant something, or give a known key a value for which the client ignores the file.
   const isSafe = (nearest === "deny" || nearest === "ask") && Array.isArray(valueAt(file.value, path));
@@ -94,9 +94,8 @@ function claimFor(file: SettingsFile, section: readonly string[], key: string, k
       repairs: isSafe ? renameJsonKey(file, path, nearest) : undefined,
     };
   // No client version has a key in this style. The team's scripts may read it, unless it looks like a restriction.
-  if (/[-_ ]|^[A-Z]/.test(key) && LOOKS_LIKE_LOCK.test(key)) {
-    return { at, message, fix: "write it as rules under `permissions`, or as a hook.", cause: `${file.path} made up` };
-  }
+  if (/[-_ ]|^[A-Z]/.test(key) && LOOKS_LIKE_LOCK.test(key))
+    return { ...madeUp, fix: "write it as rules under `permissions`, or as a hook." };
   return {
     at,
     severity: "info",
