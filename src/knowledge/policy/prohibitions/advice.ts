@@ -53,7 +53,7 @@ const isForTitlesOnly = ({ paragraph }: Advised): boolean =>
 const ONLY_THE_BAN = 25;
 /** "Don't skip tests" is more often about writing or running them, so words beside it must speak of the other sense. */
 const mayMeanToRunTests = ({ deed, paragraph }: Advised): boolean =>
-  /^skip(?:ping)? tests$/i.test(deed) &&
+  /^skip(?:ping)? tests(?:$|,| or )/i.test(deed) &&
   paragraph.length > ONLY_THE_BAN &&
   (mentions(paragraph, "run") || !mentions(paragraph, "fix fail .skip disabl delet weaken"));
 

@@ -1,7 +1,7 @@
-import { type Clause, clausesOf, SPAN, SPANS, spansIn } from "./clauses.ts";
+import { type Clause, clausesOf, SPAN, SPANS, SUCH_AS, spansIn } from "./clauses.ts";
 import { NEVER_WORDS, translated } from "./languages.ts";
 import { ADDRESSEE, ADVICE, askingAt, BY_A_PERSON, CONDITION } from "./wording.ts";
-import { mentions } from "./words.ts";
+import { isAmong, mentions } from "./words.ts";
 
 /** A clause that forbids something, however it is worded. */
 export interface Ban {
@@ -34,8 +34,6 @@ const APPROVED = "approval permission confirmation sign-off";
 const WHEN_ASKED = String.raw`(?:when|if|after|once|on|upon|with) ${BY_A_PERSON}(?:ask(?:s|ed)?|request(?:s|ed)?|told|tells?|says?|instruct(?:s|ed)|approv(?:al|e[sd])|permission|confirm\w*)\b.*`;
 const CODE_IN =
   "(?:(?:the |all |any )?(?:code|files?|modules?|classes|components|anything|everything) (?:in|under|inside) )?";
-const CONVENTIONAL =
-  "(?:the )?(?:existing )?conventional[- ]commits?(?: (?:1\\.0\\.0|format|style|spec(?:ification)?|messages?|standards?|conventions?|prefixes))*";
 
 /** A deed that starts with a thing has left out "use". */
 const withVerb = (words: string): string =>
@@ -135,13 +133,6 @@ const FORMS: readonly (readonly [string, RegExp, (...parts: string[]) => string]
   ],
 
   [
-    "conventional",
-    form(
-      `(?:${ADDRESSEE}(?:always |must )?(?:use|follow|write (?:all )?commits?(?: messages)? (?:in|as|using|following)|write|usar?|sigue|seguir) |(?:this (?:project|repo(?:sitory)?)|(?:all |every )?(?:git )?commits?(?: messages?| titles| subjects)?(?: and PR titles)?) (?:must |should |always )*(?:follows?|uses?|enforces|be in) )${CONVENTIONAL}(?: for (?:all |every )?(?:git )?(?:commits?(?: messages)?|changes)(?: and PR titles)?| when (?:committing|making commits)[\\w ]*)?(?: such as .*| with .*\\b(?:scopes?|types?).*)?|(?!conventional-)${CONVENTIONAL}(?: only| (?:is |are )?(?:required|enforced|mandatory))?(?: such as .*)?`,
-    ),
-    () => "write a commit message that is not a Conventional Commit",
-  ],
-  [
     "commit + start begin + `",
     form(`(?:all |every )?commit (?:message|subject)s? (?:must |should )?(?:start|begin)s? with (${SPANS})`),
     (prefixes) =>
@@ -160,7 +151,7 @@ const CHOOSING =
   /^(?:(?:always|only|we|must|please|this (?:project|repo(?:sitory)?)) )*(?:(run|call|edit|import(?= from| `[^`]+`$))s?|uses?|log (?:with|via|using|through)|usar?|utili[sz][ae]z?|verwende|(?:be)?nutze) /i;
 /** After "Use `a` for dates", a "not `b`" is about dates alone. */
 const PURPOSE =
-  / (?:for(?! (?:package management|dependencies|everything|all commands|logging|diagnostics|output)$)|in|on|when|if|to|with|as|inside|where|by) /i;
+  / (?:for(?! (?:package management|dependencies|everything|all commands|logging|diagnostics|output)$)|in|on|when|if|to|with|as|inside|where|by|via|through) /i;
 const CONTRAST = form("(?:not|instead of|rather than) (.+)");
 const NO = form("no (?!need\\b|longer\\b)(.+)");
 const VERBLESS = form("(?:never|pas|não|nicht|nunca|jamais|nie(?:mals)?) ((?:`|npm|yarn|pnpm|bun|pip).*)");
@@ -173,6 +164,23 @@ export const namesCommand = (text: string): boolean =>
   /^(?:always )?\w+ (?:all |the )?(?:tests|packages|dependencies|deps|scripts|commands) (?:with|via|using|through) `[^`]+`$/i.test(
     text,
   );
+
+/** All that a clause may say beside "Conventional Commits" when it asks for them in every commit. */
+const BESIDE_CONVENTIONAL = `use uses using follow follows write please you we must should always be is are this project
+  repo repository all every each the a existing small one-line git commit commits committing making message messages
+  lowercase these subject subjects changes in as for when with and format style spec specification standard standards
+  convention conventions prefixes scope scopes scoped type types optional only required enforced enforces mandatory
+  english 1.0.0 usa usar sigue seguir segue en`;
+
+function asksForConventional(text: string): boolean {
+  const [opening = ""] = text.toLowerCase().split(SUCH_AS);
+  const rest = opening.replace(/(?:conventional |(?<= )conventional-)commits?(?:-style)?/, "");
+  if (rest === opening) return false;
+  const words = rest
+    .replace(/ and (?:pr titles|opening prs)|(?<=commit) titles?|(?<= with .*)`[^`]+`/g, "")
+    .split(/[ ,]+/);
+  return words.every((word) => word === "" || isAmong(word, BESIDE_CONVENTIONAL));
+}
 
 /** The verb that "not `b`" takes from the clause before it. */
 function verbOfChoice(text: string): string | undefined {
@@ -190,6 +198,8 @@ function banIn(clause: Clause, before: Clause | undefined): Ban | undefined {
   const other = before && (CONTRAST.exec(text) ?? VERBLESS.exec(text))?.[1];
   const verb = before && other && verbOfChoice(before.text);
   if (verb) return { deed: `${verb} ${other}`, isContrast: true };
+  if (mentions(text, "conventional") && asksForConventional(text))
+    return { deed: "write a commit message that is not a Conventional Commit" };
   const english = translated(text);
   if (english) return english;
   const things = NO.exec(text)?.[1];

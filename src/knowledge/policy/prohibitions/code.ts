@@ -116,7 +116,7 @@ const PACKAGES = `axios moment moment-timezone lodash lodash-es underscore ramda
   lombok bootstrap ioredis pg ws better-sqlite3 mongoose sequelize typeorm zustand jotai recoil swr formik nuqs
   react-router react-router-dom react-icons react-redux react-query react-toastify io/ioutil`;
 const isPackage = (name: string): boolean =>
-  isAmong(name, PACKAGES) || /^(?:@[\w-]+|github\.com|golang\.org|gopkg\.in)\/[\w./-]+$/.test(name);
+  isAmong(name, PACKAGES) || /^(?:@[\w-]+|github\.com|golang\.org|gopkg\.in)(?:\/\.?[\w-][\w.-]*)+$/.test(name);
 /** Modules that no manifest lists under this name. */
 const BUILT_IN = /^(?:unittest|argparse|pickle|urllib|io\/ioutil|child_process|node:[\w/]+|next\/[a-z]+)$/;
 const AGENT_TOOL =
@@ -147,7 +147,7 @@ function nameIn(object: string): { readonly quoted?: string; readonly bare?: str
 /** Names that teams ban for their own sake, wherever they stand. */
 const OFTEN_BANNED = `console eval print println eprintln printf printstacktrace print_r dump var_dump alert confirm debugger
   breakpoint sleep waitfortimeout innerhtml dangerouslysetinnerhtml utcnow fc memo usememo usecallback forwardref todo
-  only dd panic puts dbg fit xit xdescribe fdescribe debugprint`;
+  localstorage only dd panic puts dbg fit xit xdescribe fdescribe debugprint`;
 
 /** Whether people are known to ban it: a language's own word, a comment or a deed, and not a name or tool that a project may simply lack. */
 export function isWellKnown(pattern: EffectPattern): boolean {
@@ -229,7 +229,7 @@ export function codeEffects(object: string): EffectPattern[] {
     .replace(/^ioutil$/, "io/ioutil");
   if ((isPackage(known) || BUILT_IN.test(known)) && (!/^[A-Z]\w*$/.test(text) || !quoted)) return usingPackage(known);
   if (isAmong(noun, PACKAGE_NOUNS)) return MODULE.test(text) ? [{ effect: "import", modules: [text] }] : [];
-  if (pathFields(`\`${text}\``, "") && !text.startsWith(".")) return [];
+  if (pathFields(`\`${text}\``, "") && !/^\.(?!env)/.test(text)) return [];
   // `String.substr()` names a method of each string.
   const named = nameEffect(
     text.replace(

@@ -35,7 +35,7 @@ function subjectOf(before: string): Subject | undefined {
 const SETTING = /^(?:in|on|for|inside|within|as|to|from|with|en|em|para|dentro|al|dans|pour|im|bei|für)\b/i;
 /** After a ban, these take some of it back. */
 const EXCEPTION =
-  /^(?:(?:but |or )?(?:only )?(?:in|on|for|inside|outside|where|when|while|during|without|until|before|after|at least)\b|if .*\b(?:needs?|needed|must|necessary|unavoidable|required|possible|have to)\b)|\b(?:unless|except)\b/i;
+  /^(?:(?:but |or )?(?:only )?(?:in|on|for|inside|outside|where|when|while|during|without|until|before|after|at least)\b|if .*\b(?:needs?|needed|must|necessary|unavoidable|required|possible|have to)\b)|\b(?:unless|except|restrict to|reserve|only (?:in|for|when|where))\b|justif/i;
 /** Before or after a ban, these make it a preference. */
 const HEDGE =
   /^(?:generally|ideally|usually|normally|preferably|by default|as a rule|optional|preferred|recommended|encouraged|warn|warn(?:ing)? (?:level|only))$|\b(?:where(?:ver)? (?:possible|practical)|excepted|aside$|apart from|needs? (?:it|them)$)/i;
@@ -129,8 +129,12 @@ export function forbiddenBy(part: Part, parts: readonly Part[], around: Surround
     earlier: [...around.earlier, ...textsOf(leading.filter((one) => !isTitle(one)))],
     titles: () => [...textsOf(leading.filter(isTitle)), ...around.titles()],
   };
+  const hasUnreadCode = !isWhole && spansIn(deed).length > acts.length;
   const kept = acts.flatMap((act) => {
     if (ban.isContrast && !isGeneralContrast(act, part)) return [];
+    // Beside code that we cannot read, and with nothing in its place, a name may be a field of data or a sample.
+    if (hasUnreadCode && advice === "" && act.effects.some((one) => one.effect === "add" && !isWellKnown(one)))
+      return [];
     if (ban.mayBeFact && advice === "" && !soundsLikeRule(act, opening, earlier)) return [];
     const isRemark = (!!ban.isContrast || part.joint === "(") && !isPackageManager(act);
     const advised = { deed: showCode(ban.deed), advice: `${choices} ${advice}`, paragraph: around.paragraph(), folder };

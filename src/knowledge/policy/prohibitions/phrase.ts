@@ -93,7 +93,7 @@ const LEAVES_OUT = /\b(?:direct(?:ly)?|straight|(?:in)?to (?:git|(?:version|sour
 const CONJUNCTION = /(,? (?:or|and|nor|and\/or|\/) |, |(?<=`)\/(?=`))/i;
 const PLACE_WORDS = "in on for against inside within outside across at under";
 /** After one of these, an object goes on to say which ones, or what for. */
-const QUALIFIERS = `${PLACE_WORDS} to by with using via from that which as into where like`;
+const QUALIFIERS = `${PLACE_WORDS} to by with using via from that which as into where like than merely just only`;
 const PRONOUN =
   /^(?:it|them|(?:this|that|these|those)(?: files?| folder| directory)?|(?:an? )?(existing) (?:ones?|files?))$/i;
 
@@ -118,7 +118,8 @@ function groupsIn(words: string): Group[] {
     // In "Never edit `a`, edit `b`", the second verb is an order.
     const staysNegative =
       /^\w+ing /.test(piece) || pieces.slice(index - 1).some((joint, at) => at % 2 === 0 && /or\b|\//.test(joint));
-    if (last && isKnown && !needsObject && !staysNegative) break;
+    // In "Never run `build` and commit `lib/`", only the two together are forbidden.
+    if (last && isKnown && !needsObject && !staysNegative) return pieces[index - 1] === " and " ? [] : groups;
     if (last && !isKnown && (!needsObject || piece.startsWith("`"))) last.objects.push(piece);
     else if (last && needsObject)
       groups.splice(-1, 1, { verbs: [...last.verbs, verb], objects: object ? [object] : [] });
@@ -210,13 +211,13 @@ function actsOfClause(words: string, setting: Setting): Acts {
   if (!groups.some(forbidsSomething)) return { acts: [], isWhole: false };
   const each = groups.map((group) => actsOfGroup(group, setting));
   const isWhole = each.every((one) => one.isWhole);
-  // A place at the end, or a condition anywhere, may limit every verb.
-  const endsInPlace = groups.length > 1 && each.at(-1)?.unknown.some((object) => hasWord(object, PLACE_WORDS));
-  const isLimited = endsInPlace || (CONDITION.test(words) && !(isWhole && /no-verify/.test(showCode(words))));
+  // A place or a purpose at the end, or a condition anywhere, may limit every verb.
+  const isQualified = each.map(({ unknown }) => unknown.some((one) => hasWord(one.replace(SUCH_AS, ""), QUALIFIERS)));
+  const isLimited =
+    (groups.length > 1 && isQualified.at(-1)) ||
+    (CONDITION.test(words) && !(isWhole && /no-verify/.test(showCode(words))));
   // In "fix it by renaming it or adding `x`", the later verbs belong to the first object.
-  const last = each.findIndex(({ unknown }) =>
-    unknown.some((object) => hasWord(object.replace(SUCH_AS, ""), QUALIFIERS)),
-  );
+  const last = isQualified.indexOf(true);
   const acts = each.slice(0, last === -1 ? undefined : last + 1).flatMap((one) => one.acts);
   return { acts: isLimited ? [] : acts, isWhole };
 }
@@ -246,8 +247,9 @@ const IN_MESSAGES =
 /** In "add `Co-Authored-By` trailers or session links to commit messages", the ending is for each object. */
 function actsInMessages(plain: string, setting: Setting): Acts | undefined {
   const end = mentions(plain, "commit") ? plain.search(IN_MESSAGES) : -1;
-  const list = plain.slice(0, Math.max(0, end));
-  if (!CONJUNCTION.test(list)) return undefined;
+  if (end === -1) return undefined;
+  const list = plain.slice(0, end).replace(/ such as (?:`[^`]+`)+/g, "");
+  if (list.length === end && !CONJUNCTION.test(list)) return undefined;
   const each = list
     .split(CONJUNCTION)
     .map((piece, at) => (at % 2 || isVerb(piece) ? piece : `${piece} in commit messages`));

@@ -64,7 +64,7 @@ const SYNONYMS: readonly (readonly [string, RegExp, string])[] = [
   ],
   [
     "suppress silence disable bypass skip mark cast + with using via",
-    /^(?:(?:suppress|silence|disable|bypass|skip|mark) [\w ]+|cast) (?:with|using|via) (?=`|--)/i,
+    /^(?:(?:suppress|silence|disable|bypass|skip|mark) [\w ]+|cast|bypass) (?:with|using|via) (?=`|--)/i,
     "use ",
   ],
   [
