@@ -27,8 +27,9 @@ export function ignoredPrompt({ fields, lineOf }: Header, text: string): Definit
   return { kind: "key", line: lineOf(key), why, effect, fix: "move it below the frontmatter." };
 }
 
-/** Other clients' keys, and guesses, for the tools that a subagent may use. */
-const TOOL_LIMIT = /^(?:(?:(?:dis)?allowed|denied|available|excluded?)[-_]?tools|tools?)$/i;
+/** Keys that people make up, or take from another client, to limit what a subagent or a skill may do. */
+export const TOOL_LIMIT =
+  /^(?:tools?|permissions?|deny|read[-_]?only|tool[-_]?(?:set|list|access)|tools[-_]?allowed|(?:available|enabled|permitted)[-_]?tools|(?:(?:dis)?allowed|blocked|forbidden|restricted|excluded?|deny|denied|disabled)[-_]?(?:tools|commands|paths))$/i;
 
 /** For a client that limits a subagent's tools only by `own`, the first of which is the key to advise. */
 export function ignoredLimit({ fields, lineOf }: Header, ...own: string[]): DefinitionFault | undefined {

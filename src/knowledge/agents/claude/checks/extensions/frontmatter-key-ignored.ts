@@ -3,7 +3,7 @@ import { skillWith, subagentWith } from "../../../../../analysis/checks/examples
 import { renameKey } from "../../../../../analysis/checks/frontmatter-repairs.ts";
 import { isRecord } from "../../../../../syntax/formats/json.ts";
 import type { FrontmatterKey } from "../../../../../syntax/markdown/frontmatter.ts";
-import { promptKeyIn } from "../../../shared/ignored-keys.ts";
+import { promptKeyIn, TOOL_LIMIT } from "../../../shared/ignored-keys.ts";
 import type { Skill } from "../../skills.ts";
 import type { Subagent } from "../../subagents.ts";
 import { realFile, subagentsAndSkills } from "./found.ts";
@@ -24,10 +24,6 @@ const CONSEQUENCES: Readonly<Record<string, string>> = {
   "disable-model-invocation": "the model can still start it",
   "user-invocable": "it is still in the / menu",
 };
-
-/** Keys that people make up, or take from another agent, to limit what a subagent or a skill may do. */
-const LOOKS_LIKE_LIMIT =
-  /^(?:permissions?|deny|tool[-_]?(?:set|list|access)|tools[-_]?allowed|(?:available|enabled|permitted)[-_]?tools|read[-_]?only|(?:blocked|forbidden|restricted|excluded?|deny|disabled)[-_]?(?:tools|commands|paths)|allowed[-_]?(?:commands|paths))$/i;
 
 const STARTS_BY_ITSELF = /^(?:auto|model)[-_]?(?:invo[ck]|trigger|activat)/i;
 
@@ -57,7 +53,8 @@ function lossUnderMadeUpKey(
   if (name === promptKeyIn(fields, owner.markdown.body))
     return { loss: "the model never sees this text", fix: "move it below the frontmatter." };
   const limits = "kind" in owner ? ["disallowed-tools"] : ["tools", "disallowedTools", "permissionMode"];
-  if (!LOOKS_LIKE_LIMIT.test(name) || [...limits, "hooks"].some((key) => key in fields)) return undefined;
+  const isMadeUpLimit = name !== "allowed-tools" && TOOL_LIMIT.test(name);
+  if (!isMadeUpLimit || [...limits, "hooks"].some((key) => key in fields)) return undefined;
   return {
     loss: "it limits nothing",
     fix: `limit its tools with \`${limits[0]}\`, or add deny rules to the settings.`,
