@@ -107,7 +107,8 @@ export function parseBlocks(text: string, bodyStart: number, lineAt: (offset: nu
       return block;
     };
     function addProse(raw: string): void {
-      const lines = raw.includes("|") ? raw.split("\n") : [];
+      // In a list item, the parser doubles some line breaks.
+      const lines = raw.includes("|") ? raw.split(/\n+/) : [];
       const rule = lines.findIndex((line, index) => index > 0 && TABLE_RULE.test(line));
       const prose = rule === -1 ? raw : lines.slice(0, rule - 1).join("\n");
       if (prose.trim() !== "") add(item ? "item" : "paragraph", seek(prose));
