@@ -3,9 +3,9 @@ import type { Block } from "../../../syntax/markdown/blocks.ts";
 import type { Markdown } from "../../../syntax/markdown/markdown.ts";
 import { introOf, sentencesIn, withoutMarkup } from "../../../syntax/markdown/sentences.ts";
 
-/** Why a text may name what does not exist, and be right. */
-export type Hedge =
-  "gone" | "optional" | "conditional" | "example" | "elsewhere" | "created" | "written" | "negated" | "unread";
+/** Why a text may name what does not exist, and be right. A `sample` is an example that only shows a form. */
+export type Hedge = Absence | "conditional" | "example" | "sample" | "created" | "written" | "unread";
+type Absence = "gone" | "optional" | "elsewhere" | "negated";
 
 /** `close`: the wording is about the name itself. `far`: it is only in the same sentence, or in a heading above. */
 export type Hedges = ReadonlyMap<Hedge, "close" | "far">;
@@ -83,15 +83,35 @@ const AMBIGUOUS = words(
 /** After a name, only these can still be about it: "`a.ts` was removed", "`b.ts` (optional)". */
 const MAY_FOLLOW: readonly Hedge[] = ["gone", "optional", "elsewhere"];
 const IS_MADE = /^\W*(?:is |are |will be |gets )?(?:auto-?)?(?:created|generated|new\))/i;
-const HISTORY =
-  /\b(?:change ?log|(?:version|release|revision|change) history|release notes|historial de (?:cambios|versiones))\W*(?:$|\()|^\W*obsolete\b|\brecent (?:updates|changes)\b|\((?:already )?(?:fixed|resolved)\b|\b(?:built|done|completed|fixed|shipped|changed) (?:in )?(?:this|last) session\b|\((?:completed|finished|done)\b[^)]*\b20\d\d\)/i;
-/** A table with such a column has rows about other repositories. */
-const NAMES_REPOSITORIES = /(?:^|\|)[ *]*(?:repo(?:sitor(?:y|io))?|project|proyecto)s?[ *]*(?:\||$)/i;
-/** The name is part of something that somebody might say. */
-const OPEN_QUOTATION = /(?:^|[\s(])["“«](?:[^"”»]*\s)?`$|(?:^|[\s(])["“«][^"”»]*(?:\s|\]\()$/;
-/** The rest of a command that does not mind if the name is missing. */
-const BEARS_FAILURE = /^[^\n`]*(?:2> ?\/dev\/null|\|\| (?:true|echo))/;
+const NAMING = /\bnaming\b|\bnames? (?:should|must|are|is)\b/i;
 const MARKED_WRONG = /[❌✗🚫]/u;
+
+/**
+ * Signs that are close hedges whatever the wording, by the text that each is tried on. `lead` is the sentence up to the
+ * name, `before` the page up to its block or table, `rest` starts at the name, and `comments` are those of a code block.
+ */
+const MARKS: readonly (readonly [Hedge, "lead" | "before" | "rest" | "header" | "headings" | "comments", RegExp])[] = [
+  // An entry of a log, or a section that is one.
+  ["gone", "lead", /^(?:Added |\W*20\d\d-\d\d-\d\d\W)/],
+  [
+    "gone",
+    "headings",
+    /\b(?:change ?log|(?:version|release|revision|change) history|release notes|historial de (?:cambios|versiones))\W*(?:$|\()|^\W*obsolete\b|\brecent (?:updates|changes)\b|\((?:already )?(?:fixed|resolved)\b|\b(?:built|done|completed|fixed|shipped|changed) (?:in )?(?:this|last) session\b|\((?:completed|finished|done)\b[^)]*\b20\d\d\)/im,
+  ],
+  // A later step of a list that starts "Clone the plugin's repository". "Clone the repository" means this one.
+  ["elsewhere", "before", /(?:^|\n)\d\. Clone (?:the|an?|your) (?!git |project)[\w'-]+ repo.*(?:\r?\n.+)+$/],
+  ["elsewhere", "rest", /^[^`\n]*` there\b/],
+  ["elsewhere", "header", /(?:^|\|)[ *]*(?:repo(?:sitor(?:y|io))?|project|proyecto)s?[ *]*(?:\||$)/i],
+  // A command that does not mind if the name is missing.
+  ["optional", "rest", /^[^\n`]*(?:2> ?\/dev\/null|\|\| (?:true|echo))/],
+  // Inside quotation marks; in a table under "Example" and perhaps a caption; in a form such as `src/  # [Purpose]`.
+  ["sample", "lead", /(?:^|[\s(])["“«](?:[^"”»]*\s)?`$|(?:^|[\s(])["“«][^"”»]*(?:\s|\]\()$/],
+  ["sample", "before", /\n[^\w\n]*examples?[^\w\n]*\n\s*(?:[^|\s].*\r?\n\s*)?\|$/i],
+  ["sample", "comments", /# *\[[A-Z][a-z]/],
+  ["negated", "lead", MARKED_WRONG],
+  ["negated", "comments", MARKED_WRONG],
+  ["negated", "comments", /(?:#|\/\/) *(?:(?:bad|wrong|don't|never|avoid)\b|(?:before|old) *(?:[:(]|$))/i],
+];
 
 /** Two plain words around a slash, as in "create/modify", are prose. */
 const NAME = /`[^`]*`|\]\([^)]*\)|(?:[\w.-]{1,80}\/[\w-]{0,80}(?:\/|\.\w)|\.[\w.-]{1,80}\/)[\w./-]*/g;
@@ -129,17 +149,6 @@ const readerOf = memoize((markdown: Markdown) => ({
   before: new Map(markdown.blocks.map((block, index) => [block, markdown.blocks[index - 1]])),
 }));
 
-/** After "Clone the plugin's repository", the later steps of the list are in that one. "Clone the repository" means this one. */
-function followsClone({ text }: Markdown, { item, start }: Block): boolean {
-  const steps =
-    item &&
-    text
-      .slice(Math.max(0, start - 400), start)
-      .split(/\n\r?\n/)
-      .at(-1);
-  return /^\d\. Clone (?:the|an?|your) (?!git |project)[\w'-]+ repo/m.test(steps ?? "");
-}
-
 /** In a code block: the comments on the line and above it. */
 function commentsAround(block: Block, offset: number): string {
   const at = offset - block.start;
@@ -173,8 +182,7 @@ function closeHedges(lead: string, rest: string): Hedge[] {
     ...plainHedgesIn(before),
     ...plainHedgesIn(after).filter((hedge) => MAY_FOLLOW.includes(hedge)),
     ...(IS_MADE.test(following) ? ["created" as const] : []),
-    ...(isNegated || MARKED_WRONG.test(lead) ? ["negated" as const] : []),
-    ...(OPEN_QUOTATION.test(withoutNames(lead)) ? ["example" as const] : []),
+    ...(isNegated ? ["negated" as const] : []),
   ];
 }
 
@@ -195,39 +203,38 @@ export function hedgesAt(markdown: Markdown, block: Block, offset: number): Hedg
     if (wordsIn(label.text.slice(0, 200)).length <= 4)
       close.push(...plainHedgesIn(label.text.slice(0, 200)), ...hedges.filter((hedge) => hedge === "negated"));
   }
-  for (let above = block.heading; above && above.depth !== 1; above = above.heading) {
-    if (hedgesOfLabel(above).includes("example")) far.push("example");
-    if (HISTORY.test(above.text)) close.push("gone");
-  }
-  if (followsClone(markdown, block) || /^[^`\n]*` there\b/.test(markdown.text.slice(offset, offset + 200)))
-    close.push("elsewhere");
-  if (block.header && NAMES_REPOSITORIES.test(block.header.text)) close.push("elsewhere");
-  // A table may have a caption between it and the word "Example".
-  const caption = block.header && before.get(block.header);
-  const isSampleTable =
-    caption && [caption, before.get(caption)].some((above) => /^\W*examples?\W*$/i.test(above?.text ?? ""));
-  if (offset > samplesFrom || isSampleTable) close.push("example");
-  if (BEARS_FAILURE.test(markdown.text.slice(offset, offset + 200))) close.push("optional");
+  const headings: Block[] = [];
+  for (let above = block.heading; above && above.depth !== 1; above = above.heading) headings.push(above);
+  if (headings.flatMap(hedgesOfLabel).includes("example")) far.push("example");
+  if (offset > samplesFrom) close.push("example");
+
+  const sentence = isCode ? undefined : sentences(block).find((one) => one.end > offset);
+  const lead = markdown.text.slice(Math.max(sentence?.start ?? offset, offset - 300), offset);
+  const comments = isCode ? commentsAround(block, offset) : "";
+  if (NEGATED.test(comments + withoutNames(lead))) far.push("negated");
   if (isCode) {
-    const comments = commentsAround(block, offset);
-    far.push(...hedgesIn(comments), ...(NEGATED.test(comments) ? ["negated" as const] : []));
+    far.push(...hedgesIn(comments));
     close.push(...plainHedgesIn(comments).filter((hedge) => MAY_FOLLOW.includes(hedge)));
-    // As in a form to fill in: `src/  # [Purpose]`.
-    if (/# *\[[A-Z][a-z]/.test(comments)) close.push("example");
-    if (
-      MARKED_WRONG.test(comments) ||
-      /(?:#|\/\/) *(?:(?:bad|wrong|don't|never|avoid)\b|(?:before|old) *(?:[:(]|$))/i.test(comments)
-    )
-      close.push("negated");
   } else {
-    const { start = offset, end = offset, text = "" } = sentences(block).find((one) => one.end > offset) ?? {};
-    const lead = markdown.text.slice(Math.max(start, offset - 300), offset);
-    far.push(...hedgesIn(block.kind === "row" ? block.text.slice(0, 1000) : text));
-    if (NEGATED.test(withoutNames(lead))) far.push("negated");
-    if (/^(?:Added |\W*20\d\d-\d\d-\d\d\W)/.test(lead)) close.push("gone");
-    close.push(
-      ...closeHedges(lead, markdown.text.slice(offset, Math.min(block.kind === "row" ? block.end : end, offset + 300))),
-    );
+    const { text = "", end = offset } = (block.kind === "row" ? block : sentence) ?? {};
+    far.push(...hedgesIn(text.slice(0, 1000)));
+    close.push(...closeHedges(lead, markdown.text.slice(offset, Math.min(end, offset + 300))));
+  }
+
+  const { start } = block.header ?? block;
+  const around = {
+    lead: withoutNames(lead),
+    before: markdown.text.slice(Math.max(0, start - 400), start + 1),
+    rest: markdown.text.slice(offset, offset + 200),
+    header: block.header?.text,
+    headings: headings.map(({ text }) => text).join("\n"),
+    comments,
+  };
+  for (const [hedge, where, mark] of MARKS) if (around[where] && mark.test(around[where])) close.push(hedge);
+  // An example of how to name things is a sample too.
+  for (const hedges of [close, far]) {
+    if (hedges.includes("sample")) hedges.push("example");
+    else if (hedges.includes("example") && NAMING.test(`${block.heading?.text} ${block.text}`)) hedges.push("sample");
   }
   return new Map([...far.map((hedge) => [hedge, "far"] as const), ...close.map((hedge) => [hedge, "close"] as const)]);
 }

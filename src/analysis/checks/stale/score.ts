@@ -36,6 +36,7 @@ const HEDGE_POINTS: Readonly<Record<Hedge, { close: number; far: number; real: n
   elsewhere: { close: -20, far: -12, real: -14 },
   optional: { close: -20, far: -7, real: -14 },
   example: { close: -14, far: -7, real: 0 },
+  sample: { close: -14, far: -7, real: 0 },
   created: { close: -14, far: -5, real: 0 },
   written: { close: -10, far: -3, real: 0 },
   conditional: { close: -6, far: -4, real: 0 },

@@ -38,7 +38,7 @@ const isTied = (name: Facts): boolean =>
 /** An example still shows the form that it was meant to. */
 const isExample = ({ hedges, block, start }: Facts): boolean =>
   ENDS_OPEN_LIST.test(block.text.slice(start - block.start, start - block.start + 200)) ||
-  /\bnaming\b/i.test(block.heading?.text ?? "") ||
+  hedges().has("sample") ||
   (hedges().get("example") === "close" &&
     (block.kind === "code" || SAYS_EXAMPLE.test(`${block.heading?.text} ${block.text}`)));
 

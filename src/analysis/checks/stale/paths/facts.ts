@@ -6,9 +6,8 @@ import { originOf } from "../page-origin.ts";
 import { leavesProject, nameOf, parentOf, treeOf } from "../tree.ts";
 import type { Located } from "./locate.ts";
 import { hasExtension, isCode, isPage } from "./mentions.ts";
-import { COMMON_NAME } from "./successor.ts";
 import { hedgesOf } from "./suspects.ts";
-import { describesProject, isAboutProject, siblingsOf } from "./tallies.ts";
+import { describesProject, isAboutOthers, isAboutProject, siblingsOf } from "./tallies.ts";
 
 /** What git knows of a path that it shows deleted or moved. */
 export interface Past extends Removal {
@@ -37,14 +36,12 @@ const TOOLS_FOLDER = /^\.(?!\.?\/|(?:claude|agents|cursor|github|husky)\/)[^/]*\
 const SKILLS_OWN_PAGE = /^(?:\.\/)?references?\/[^/]+\.md$/;
 const DATA = /\.(?:db|sqlite3?|log|jsonl|csv|parquet|png|jpe?g|gif|pdf|gitkeep|keep|gitignore)$/;
 const PHASE = /\b(?:phase|fase|milestone|sprint) \d/i;
-const WORKING_PAGE =
-  /(?:^|[/_.-])(?:report|results?|summary|log|plan|todo|tasks|progress|status|handoff)(?:[_.-][^/]*)?\.md$/i;
-
-/** What a removed file was, or a folder held. `data` is what a program or its user leaves behind. */
-function contentOf(files: readonly string[]): "source" | "pages" | "data" {
-  const isSource = (file: string): boolean => !isPage(file) && !DATA.test(file);
-  return files.some(isSource) ? "source" : files.some(isPage) ? "pages" : "data";
-}
+/** Pages that one task leaves for the next, and folders that come with their first record. */
+const FOR_WORK =
+  /(?:^|[/_.-])(?:report|results?|summary|log|plan|todo|tasks|progress|status|handoff)(?:[_.-][^/]*)?\.md$|\/(?:adr|plans|reports)\/$/i;
+const STOCK_NAME = /\/(?:script|file|module|(?:test_)?feature|test\.(?:spec|test))\.\w+$|generated_*\//;
+/** A diagram with several files to fill in, such as `[name].tool.ts`, shows how to lay out some project. */
+const MODEL_LAYOUT = /(?:\[[a-z-]+\][-.][\w-]+\.\w[^[]*){2}/;
 
 /** A path that ends a tracked one is written from inside a package, unless it moved into a folder that the text never names. */
 function readsFromPackage({ mention: { tails, kind, written, file }, past, now }: Absence): boolean {
@@ -57,19 +54,24 @@ function readsFromPackage({ mention: { tails, kind, written, file }, past, now }
   return !/\/./.test(written) || into === "" || file.markdown.text.includes(into);
 }
 
-/** The facts about an absent path that `evidence.ts` gives points to. */
+/** The facts about an absent path that `evidence.ts` judges by. */
 export function factsOf(project: Project, absence: Absence) {
   const { mention, past, now } = absence;
   const { kind, file, block, start, written, anchored } = mention;
   const tree = treeOf(project);
   const before = block.text.slice(Math.max(0, start - block.start - 24), start - block.start);
-  const speaksOf = (topic: RegExp): boolean => topic.test(block.heading?.text ?? "") || topic.test(block.text);
   const isFile = hasExtension(written);
   const isCursorLink = file.markdown.text.endsWith("](mdc:", start);
   // Cursor puts the name of the workspace's folder first where several are open.
   const hasWorkspaceFirst =
     isCursorLink && [...written.matchAll(/\//g)].some(({ index }) => tree.isFile(written.slice(index + 1)));
   const { found, absent } = siblingsOf(project, mention);
+  const hedges = hedgesOf(mention);
+  const isPointedTo = POINTS_TO.test(before);
+  const opensEntry = (block.item !== undefined || block.kind === "row") && /(?:^|[|:])[\s*`[]*$/.test(before);
+  const isSkillsOwnPage = file.kind === "skill" && SKILLS_OWN_PAGE.test(written);
+  // A folder with only a README was kept for what a program puts there.
+  const held = past?.files.filter((path) => !DATA.test(path) && (isFile || !/\/README(?:\.txt)?$/.test(path))) ?? [];
   return {
     ...absence,
     kind,
@@ -77,33 +79,36 @@ export function factsOf(project: Project, absence: Absence) {
     isFile,
     isPage: isPage(written),
     isCode: isCode(written),
-    hasCommonName: COMMON_NAME.test(written),
     isBareName: !written.includes("/"),
     isDeep: written.split("/").filter(Boolean).length >= 3,
     isInToolsFolder: TOOLS_FOLDER.test(written),
-    isSkillsOwnPage: file.kind === "skill" && SKILLS_OWN_PAGE.test(written),
-    isWorkingPage: WORKING_PAGE.test(written),
-    hasStockName: /\/(?:script|file|module|(?:test_)?feature|test\.(?:spec|test))\.\w+$|generated_*\//.test(written),
+    isSkillsOwnPage,
+    isForWork: FOR_WORK.test(written),
+    isPatternOrAddress: mention.cut !== undefined || written.startsWith("/"),
     /** As in "the site at `/docs/`". */
     isAddress:
       written.startsWith("/") && /\b(?:site|page|served|mounted|hosted|routes?) (?:at|on|under) `?$/i.test(before),
-    isSlashCommand: /^\/[\w-]+$/.test(written) && speaksOf(/slash.?commands?/i),
-    /** A framework's `[id]`, two words around a slash, or a place in another checkout. */
+    isSlashCommand: /^\/[\w-]+$/.test(written) && /slash.?command/i.test(`${block.heading?.text} ${block.text}`),
+    /** A framework's `[id]`, a stand-in, two words around a slash, or a place in another checkout. */
     mayBeNoPath:
       written.includes("[") ||
+      STOCK_NAME.test(written) ||
       (!isFile && !written.endsWith("/") && kind !== "run") ||
       leavesProject(tree, mention.after),
     // How the text uses it.
     isLink: kind === "link" || (isCursorLink && !hasWorkspaceFirst),
-    isPointedTo: POINTS_TO.test(before),
+    isRun: kind === "run",
+    isPointedTo,
     /** As in an inventory, and unlike in a sentence: it opens its list item or cell, or follows a label. */
-    opensEntry: (block.item !== undefined || block.kind === "row") && /(?:^|[|:])[\s*`[]*$/.test(before),
+    opensEntry,
+    /** The text is about the path itself, and does not merely mention it in a sentence. */
+    isListed: opensEntry || isPointedTo || kind === "drawn" || kind === "run",
+    isOddOneOut: found >= Math.max(2, 2 * absent),
     isInSample: kind === "prose" && block.kind === "code",
-    /** As in: e.g. "run `a.ts`". */
-    isInQuotation: /(?:^|[\s(])["“][^"”]*`$/.test(before),
-    isAboutNaming: speaksOf(/\bnaming\b|\bnames? (?:should|must|are|is)\b/i),
-    isUnderPhase: PHASE.test(block.heading?.text ?? ""),
-    isCalled: (hedge: Hedge): boolean => hedgesOf(mention).get(hedge) === "close",
+    isPlanned: kind === "drawn" && PHASE.test(block.heading?.text ?? ""),
+    hedges,
+    isHedged: hedges.size > Number(hedges.has("unread")),
+    isCalled: (hedge: Hedge): boolean => hedges.get(hedge) === "close",
     // The page.
     origin: () => originOf(project, file),
     inInstructions: file.kind === "instructions",
@@ -111,12 +116,18 @@ export function factsOf(project: Project, absence: Absence) {
     inSkill: file.kind === "skill",
     inSupportingPage: file.kind === "skill" && !file.foundAs.endsWith("/SKILL.md"),
     inNotesOnSamples: isAmongSamples(file),
-    inGenericPage: isGeneric(file),
     isAboutProject: isAboutProject(project, file),
+    isAboutOthers: isAboutOthers(project, file),
     describesProject: describesProject(project, file),
+    isForAnyProject:
+      (isGeneric(file) && !describesProject(project, file) && !isSkillsOwnPage) ||
+      (kind === "drawn" && MODEL_LAYOUT.test(block.text)),
     // The repository.
-    // A folder with only a README was kept for what a program puts there.
-    content: past && contentOf(isFile ? past.files : past.files.filter((path) => !/\/README(?:\.txt)?$/.test(path))),
+    /** The page had this very line while the path existed. */
+    wasTrue: past?.pageHad === "line",
+    wasSource: !held.every(isPage),
+    /** It held only what a program or its user leaves behind. */
+    wasData: held.length === 0,
     /** A link into a folder beside the page, such as a skill's `references/`, that is missing altogether. */
     lacksOwnFolder:
       file.kind === "skill" && /^(?:\.\/)?\w[^/]*\//.test(written) && anchored === undefined && now === undefined,
@@ -127,10 +138,8 @@ export function factsOf(project: Project, absence: Absence) {
         : tree.isFolder(parentOf(anchored)),
     hasLookalike: now !== undefined,
     hasMoved: now !== undefined && past?.movedTo !== undefined && !isShelved(past.movedTo),
-    keptItsName: now !== undefined && written.endsWith(`${nameOf(now)}/`) && !isShelved(now),
+    movedWithItsName: past?.movedWhole && now !== undefined && written.endsWith(`${nameOf(now)}/`) && !isShelved(now),
     readsFromPackage: readsFromPackage(absence),
-    /** At least two other paths of its list, table or diagram exist, and `times` as many as are absent. */
-    siblingsExist: (times: number): boolean => found >= Math.max(2, times * absent),
   };
 }
 

@@ -3,9 +3,8 @@ import { memoize } from "../../../../host/lazy.ts";
 import type { Project } from "../../project.ts";
 import { beforeRemoval } from "../before-removal.ts";
 import { isShelved } from "../files-in-use.ts";
-import { severityOf } from "../score.ts";
 import { parentOf, treeOf } from "../tree.ts";
-import { pointsOfPath } from "./evidence.ts";
+import { severityOfPath } from "./evidence.ts";
 import { factsOf, type Past } from "./facts.ts";
 import type { Located } from "./locate.ts";
 import { lookalikeOf, successorOf } from "./successor.ts";
@@ -105,7 +104,7 @@ export const missingPaths: (project: Project) => readonly MissingPath[] = memoiz
       isMade: places.some((place) => made.has(place)),
       isFilled: places.some((place) => filled.has(place)) || (known !== undefined && filled.has(parentOf(path))),
     });
-    const severity = severityOf(pointsOfPath(facts));
+    const severity = severityOfPath(facts);
     return severity ? [{ mention, path, removal, now, severity }] : [];
   });
   return outermost(withEveryMention(missing));

@@ -3,10 +3,10 @@ import { memoize } from "../../../../host/lazy.ts";
 import type { Markdown } from "../../../../syntax/markdown/markdown.ts";
 import { isBelow, nameOf, parentOf, type Tree } from "../tree.ts";
 import type { Located } from "./locate.ts";
-import { hasExtension, isPage } from "./mentions.ts";
+import { hasExtension, isCode } from "./mentions.ts";
 
 /** Every other folder has one of these, so a namesake elsewhere says nothing. */
-export const COMMON_NAME =
+const COMMON_NAME =
   /^(?:index|main|mod|lib|page|layout|route|types?|utils?|config|constants|readme|skill|claude|agents|package|tsconfig|__init__|setup|schema|client|server|app|api|helpers?|models?|tests?|settings|errors?|auth|spec|plan)\./i;
 
 /** A command or a skill's page is often named after its subject, as other pages are. */
@@ -41,9 +41,9 @@ export function successorOf(tree: Tree, path: string, { movedTo }: Removal): str
 /** The same folder holds it with another extension, or in another letter case. */
 function twinOf(tree: Tree, path: string): string | undefined {
   const bare = (other: string): string => other.replace(/(?<=[^/])\.\w+$/, "").toLowerCase();
-  // A module may grow into a folder of its name; a page beside such a folder is something else.
+  // A module may grow into a folder of its name, or shrink back. A page or a setting beside that folder is something else.
   const isAlike = (real: string): boolean =>
-    bare(real) === bare(path) && !(isPage(path) && tree.isFolder(real)) && !(isPage(real) && !hasExtension(path));
+    bare(real) === bare(path) && (hasExtension(real) === hasExtension(path) || isCode(real) || isCode(path));
   return only(tree.withStemOf(path).filter(isAlike));
 }
 

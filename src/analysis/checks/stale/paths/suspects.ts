@@ -63,9 +63,12 @@ function withoutProgramsOwn({ repository }: Project, suspects: readonly Suspect[
   return suspects.filter(({ mention: { written } }) => !filesOf?.(written).size);
 }
 
+const isTrackedFolder = (tree: Tree, tail: string): boolean =>
+  tree.withStemOf(tail).some((real) => tree.isFolder(real) && `/${real}`.endsWith(`/${tail}`));
+
 /** A folder called `build` or `log` whose files git tracks holds source. */
 const isGenerated = (tree: Tree, path: string): boolean =>
-  GENERATED.test(tree.isFolder(parentOf(path)) && hasExtension(path) ? nameOf(path) : path);
+  GENERATED.test(hasExtension(path) && isTrackedFolder(tree, parentOf(path)) ? nameOf(path) : path);
 
 function couldBeStale(tree: Tree, { kind, written, tails, file }: Located): boolean {
   if (kind === "made" || GIT_REF.test(written) || isGenerated(tree, written)) return false;

@@ -64,6 +64,12 @@ export function describesProject(project: Project, file: InstructionFile): boole
   return found >= Math.max(4, 3 * absent);
 }
 
+/** So few of its paths exist that the page was probably written about some other project. */
+export function isAboutOthers(project: Project, file: InstructionFile): boolean {
+  const { found, absent } = ownPathsOf(project, file);
+  return absent >= Math.max(5, 3 * found);
+}
+
 /** The pages whose paths and names are checked: the instructions, and the other pages of skills written for this project. */
 export const pagesAboutProject = memoize((project: Project): readonly InstructionFile[] => {
   const supporting = isTooLargeToSearch(project) ? [] : supportingPages(project);
