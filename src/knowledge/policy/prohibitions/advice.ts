@@ -12,6 +12,8 @@ interface Advised {
   /** The clauses and the sentence that say what to do instead. */
   readonly advice: string;
   readonly paragraph: string;
+  /** The next sentences under the same heading. */
+  readonly section: string;
   readonly folder: string;
 }
 
@@ -23,8 +25,12 @@ const LEASE = "--force-with-lease";
 const LEASE_TOO =
   /(?:even|includ(?:es|ing)|nor|\bor|\bni|siquiera|tampoco|incluido|\(|\/) ?(?:with |con )?`?(?:git push )?--force-with-lease/i;
 
-const offersLease = ({ deed, paragraph }: Advised): boolean =>
-  paragraph.includes(LEASE) && !deed.includes(LEASE) && !LEASE_TOO.test(paragraph);
+const offersLease = ({ deed, paragraph, section }: Advised): boolean =>
+  !deed.includes(LEASE) && [paragraph, section].some((text) => text.includes(LEASE) && !LEASE_TOO.test(text));
+
+/** "Don't run `npm test`; run a single file" still starts the same command. */
+const offersFewerTests = ({ deed, advice }: Advised): boolean =>
+  /test|jest|rspec/.test(deed) && mentions(advice, "single specific individual target");
 
 const RUNNER = /^(?:(?:uv|poetry|pipenv|pdm|pixi|hatch) run|bundle exec|docker[ -]compose (?:exec|run))\b/;
 const NEEDS_NO_RUNNER = /^(?:pip3?|npm|yarn|pnpm|conda|poetry|git|gh)\b/;
@@ -77,11 +83,14 @@ export function sparingAdvice(pattern: EffectPattern, text: Advised): EffectPatt
       return pattern.force && offersLease(text) ? { ...pattern, lease: false } : pattern;
     case "run": {
       const isAdvised = otherSpans(text).some((span) => pattern.commands?.some((one) => isStartedBy(span, one)));
-      return isAdvised && !pattern.with ? undefined : pattern;
+      return (isAdvised || offersFewerTests(text)) && !pattern.with ? undefined : pattern;
     }
     case "add": {
       // "Use undici's `fetch`" names a call without its brackets.
-      const advised = [...spansIn(text.advice), ...text.advice.split(/[\s`]+/).map((word) => `${word}(`)];
+      const advised = [
+        ...spansIn(text.advice).map((span) => `// ${span.slice(1)}`),
+        ...text.advice.split(/[\s`]+/).map((word) => `${word}(`),
+      ];
       const isAdvised = pattern.regex?.some((one) => advised.some((code) => compileExpression(one).test(code)));
       return isAdvised || isOtherLanguage(text) || offersSuppression(text) ? undefined : sparingWrapper(pattern, text);
     }

@@ -3,12 +3,13 @@ import { sparingAdvice } from "./advice.ts";
 import { type Ban, isChoice, namesCommand, type Part } from "./bans.ts";
 import { hideCode, SPANS, showCode, spansIn } from "./clauses.ts";
 import { isWellKnown } from "./code.ts";
+import { mayTakeBack } from "./exceptions.ts";
 import { LIMITS } from "./languages.ts";
 import { type Act, actsIn, type Subject } from "./phrase.ts";
 import { combined, exceptedIn, limitedTo, type Where, whereOf } from "./place.ts";
 import { inScope } from "./scope.ts";
 import type { Surroundings } from "./surroundings.ts";
-import { ADVICE, ALLOWS, askingAt, CONDITION, ORDER, WAY_ROUND } from "./wording.ts";
+import { ADVICE, askingAt, CONDITION, FORBIDS, ORDER } from "./wording.ts";
 
 /** What one ban forbids, within its limits. */
 export interface Forbidden {
@@ -33,16 +34,21 @@ function subjectOf(before: string): Subject | undefined {
 
 /** Before a ban, these say where it applies. */
 const SETTING = /^(?:in|on|for|inside|within|as|to|from|with|en|em|para|dentro|al|dans|pour|im|bei|für)\b/i;
-/** After a ban, these take some of it back. */
-const EXCEPTION =
-  /^(?:(?:but |or )?(?:only )?(?:in|on|for|inside|outside|where|when|while|during|without|until|before|after|at least)\b|if .*\b(?:needs?|needed|must|necessary|unavoidable|required|possible|have to)\b)|\b(?:unless|except|restrict to|reserve|only (?:in|for|when|where))\b|justif/i;
+/** After a ban, these say where or when it applies. */
+const LIMITING =
+  /^(?:but |or )?(?:only )?(?:in|on|for|inside|outside|where|when|while|during|without|until|before|after|at least)\b/i;
 /** Before or after a ban, these make it a preference. */
 const HEDGE =
-  /^(?:generally|ideally|usually|normally|preferably|by default|as a rule|optional|preferred|recommended|encouraged|warn|warn(?:ing)? (?:level|only))$|\b(?:where(?:ver)? (?:possible|practical)|excepted|aside$|apart from|needs? (?:it|them)$)/i;
+  /^(?:generally|ideally|usually|normally|preferably|by default|as a rule|optional|preferred|recommended|encouraged|warn|warn(?:ing)? (?:level|only))$|\bwhere(?:ver)? (?:possible|practical)/i;
 const INSISTS = /^(?:even|not even|because|no matter|regardless)\b/i;
 
 /** The files to which the other clauses limit a ban. Undefined if they limit it in some other way. */
-function filesAllowedBy(before: readonly string[], after: readonly string[], folder: string): Where | undefined {
+function filesAllowedBy(
+  before: readonly string[],
+  after: readonly string[],
+  deed: string,
+  folder: string,
+): Where | undefined {
   if ([...before, ...after].some((text) => HEDGE.test(text))) return undefined;
   const each = [
     ...before.map((text) => {
@@ -51,7 +57,14 @@ function filesAllowedBy(before: readonly string[], after: readonly string[], fol
     }),
     ...after.map((text) => {
       if (askingAt(text) === 0 || INSISTS.test(text)) return {};
-      return [EXCEPTION, WAY_ROUND, ALLOWS, LIMITS].some((form) => form.test(text)) ? exceptedIn(text, folder) : {};
+      const limits =
+        LIMITING.test(text) ||
+        LIMITS.test(text) ||
+        mayTakeBack(
+          text,
+          spansIn(text).some((span) => deed.includes(span)),
+        );
+      return limits ? exceptedIn(text, folder) : {};
     }),
   ];
   return each.every((where) => where !== undefined) ? each.reduce(combined, {}) : undefined;
@@ -115,7 +128,7 @@ export function forbiddenBy(part: Part, parts: readonly Part[], around: Surround
 
   // In "no `a`, no `b` unless needed", the exception may be for both.
   const shared = later.flatMap(({ ban, joint, text }) => (ban && joint === "," && /\bunless\b.*/.exec(text)) || []);
-  const where = filesAllowedBy(before, [...after, ...shared], folder);
+  const where = filesAllowedBy(before, [...after, ...shared], deed, folder);
   const advice = showCode([...after.filter((text) => ADVICE.test(text)), around.advice].join(" ").trim());
   const asks = asksFirst(ban, later);
   const choices = showCode(before.filter(isChoice).join(" "));
@@ -137,7 +150,17 @@ export function forbiddenBy(part: Part, parts: readonly Part[], around: Surround
       return [];
     if (ban.mayBeFact && advice === "" && !soundsLikeRule(act, opening, earlier)) return [];
     const isRemark = (!!ban.isContrast || part.joint === "(") && !isPackageManager(act);
-    const advised = { deed: showCode(ban.deed), advice: `${choices} ${advice}`, paragraph: around.paragraph(), folder };
+    const section = around
+      .section()
+      .filter((text) => !FORBIDS.test(text))
+      .join(" ");
+    const advised = {
+      deed: showCode(ban.deed),
+      advice: `${choices} ${advice}`,
+      paragraph: around.paragraph(),
+      section,
+      folder,
+    };
     const effects = act.effects.map((pattern) => {
       // No place or occasion makes it right to commit a secret.
       if ("secrets" in pattern || /^commit `?\.env`?(?: files)?$/.test(act.words)) return pattern;

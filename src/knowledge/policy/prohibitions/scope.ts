@@ -7,12 +7,13 @@ import type { EffectPattern } from "../policy.ts";
 import { isChoice, namesCommand } from "./bans.ts";
 import { hideCode, showCode, spansIn } from "./clauses.ts";
 import { isKnownPackage, isWellKnown } from "./code.ts";
+import { allows, mayTakeBack } from "./exceptions.ts";
 import { pathFields } from "./path.ts";
 import { isEveryCommitOrPush } from "./phrase.ts";
 import { exceptedIn, kindOfFiles, limitedTo, TESTS, type Where, whereOf } from "./place.ts";
 import type { Surroundings } from "./surroundings.ts";
 import { unknownWords } from "./titles.ts";
-import { ADVICE, ALLOWS, BY_A_TOOL, CONDITION, FORBIDS, OWN_MOOD, WAY_ROUND } from "./wording.ts";
+import { ADVICE, askingAt, BY_A_TOOL, CONDITION, FORBIDS, OWN_MOOD } from "./wording.ts";
 
 /** One thing that a sentence forbids, with the text around it. No code is hidden here. */
 interface Scene extends Surroundings {
@@ -118,25 +119,26 @@ function limitOfSentence(text: string, scene: Scene): Limit {
   return setsPlace || /^(?:if|when|while|during)\b/i.test(text) ? "occasion" : "subject";
 }
 
-const TAKES_BACK =
-  /^(?:\w+, )?(?:unless|except|but|however|only use|use (?:it|them) only|단,)|\b(?:if|when|where) (?:\S+ ){0,3}(?:must|needed|need to|have to|necessary|required)\b|例外|예외|ただし|^excep[cç]|^ausnahme/i;
-
-/** The sentences that take some of the ban back: those after it, and those of its file that name the same code. */
-function exceptionsTo({ pattern, words, later, allowances, asks }: Scene): string[] {
+/** The sentences that take some of the ban back: those after it, and those of its file that name the same thing. */
+function exceptionsTo({ pattern, words, later, section, allowances, asks }: Scene): string[] {
   const [span] = spansIn(words);
+  const branch = "branches" in pattern ? pattern.branches?.[0] : undefined;
+  const namesIt = (text: string): boolean => [span, branch].some((name) => name !== undefined && text.includes(name));
   // Whoever goes on to speak of banned code, without forbidding it again, is telling when it may be used.
   const name = bansCode(pattern) && span?.replace(/\W*$/, "");
   const comesBackTo = (text: string): boolean =>
     !!name && ["`", "("].some((end) => text.includes(name + end)) && !FORBIDS.test(text) && !OWN_MOOD.test(text);
-  const namesIt = (text: string): boolean => span !== undefined && text.includes(span);
-  const takesBack = (text: string): boolean =>
-    (namesIt(text) || !OWN_MOOD.test(text)) &&
-    (TAKES_BACK.test(text) ||
-      (!asks && WAY_ROUND.test(text)) ||
-      (namesIt(text) ? /^(?:if|when|only)\b/i : ALLOWS).test(text));
+  const allowsOutright = (text: string): boolean =>
+    allows(text) && !OWN_MOOD.test(text) && !(asks && askingAt(text) !== -1);
+  // Where a person decides anyway, and in a sentence that may be about something else, a hint is not enough.
+  const takesBack = (text: string, isNext = false): boolean =>
+    !asks && (isNext || namesIt(text)) ? mayTakeBack(text, namesIt(text)) : allowsOutright(text);
+  const setsCondition = (text: string): boolean => namesIt(text) && /^(?:if|when|only)\b/i.test(text);
+  const refersToIt = (text: string): boolean => namesIt(text) || /\bthis rule\b/i.test(text);
   return [
-    ...later.filter((text) => takesBack(text) || comesBackTo(text)),
-    ...(span ? allowances().filter(namesIt) : []),
+    ...later.filter((text, at) => takesBack(text, at === 0) || comesBackTo(text) || setsCondition(text)),
+    ...section().filter((text) => refersToIt(text) && !FORBIDS.test(text) && takesBack(text)),
+    ...(span ? allowances().filter((text) => text.includes(span)) : []),
   ];
 }
 

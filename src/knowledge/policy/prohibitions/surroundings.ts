@@ -5,6 +5,7 @@ import type { Markdown } from "../../../syntax/markdown/markdown.ts";
 import { introOf, type Sentence, sentencesOf, withoutMarkup } from "../../../syntax/markdown/sentences.ts";
 import { expandBraces } from "../../../syntax/shell/braces.ts";
 import { AGENT_NAMES } from "../known-agents.ts";
+import { allows } from "./exceptions.ts";
 import { leadOf } from "./labels.ts";
 import { kindOfFiles } from "./place.ts";
 import { unknownWords } from "./titles.ts";
@@ -26,6 +27,8 @@ export interface Surroundings {
   paragraph(): string;
   /** The label of its paragraph, the lines that introduce its list, its headings and the name of its file. */
   titles(): readonly string[];
+  /** The next sentences under its heading, past its paragraph. */
+  section(): readonly string[];
   /** The other sentences of its file that allow something. */
   allowances(): readonly string[];
 }
@@ -94,9 +97,9 @@ function titlesOf(markdown: Markdown, { block, start }: Sentence, file: string):
   return [...(label ? [withoutMarkup(label)] : []), ...over, ...nameOf(markdown, file)];
 }
 
-const allowancesIn = memoize((markdown: Markdown) =>
-  sentencesOf(markdown).filter(({ text }) => words.ALLOWS.test(text)),
-);
+const allowancesIn = memoize((markdown: Markdown) => sentencesOf(markdown).filter(({ text }) => allows(text)));
+
+const SECTION_SENTENCES = 12;
 
 export function surroundingsOf(markdown: Markdown, index: number, file: string, folder: string): Surroundings {
   const sentences = sentencesOf(markdown);
@@ -122,6 +125,14 @@ export function surroundingsOf(markdown: Markdown, index: number, file: string, 
         : block.text;
     },
     titles: () => titlesOf(markdown, sentence, file),
+    section: () =>
+      sentences
+        .slice(index + 1, index + SECTION_SENTENCES)
+        .flatMap((other) =>
+          other.block !== block && other.block.heading === block.heading && other.block.kind !== "heading"
+            ? other.text
+            : [],
+        ),
     allowances: () => allowancesIn(markdown).flatMap((other) => (other === sentence ? [] : other.text)),
   };
 }

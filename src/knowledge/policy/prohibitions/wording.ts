@@ -77,9 +77,3 @@ export const ORDER =
 /** Says that a file is made by a tool, so that the ban is on editing it by hand. */
 export const BY_A_TOOL =
   /by hand|hand-edit|manual|direct|gener|overwrit|lock|go\.sum|\.snap|mirror|compiled|build|a mano|diret|direkt|à la main|手动|手動|直接|生成|직접|생성/i;
-/** Tells how to get round a ban: "only with approval", "unless it is needed", "justify it in a comment". */
-export const WAY_ROUND =
-  /` only (?:for|when|if|where)\b|\b(?:unless|only (?:with|after|upon)\b|only\b.* (?:if|when) (?:\S+ ){0,3}(?:ask|instruct|request|approv|told|necessary|unavoidable)|(?:with|needs?|requires?|without) (?:\S+ ){0,2}(?:justif|reason\b))/i;
-/** Allows something, and so may take back a part of a ban. */
-export const ALLOWS =
-  /^exceptions?\b|\b(?:(?:only|sole|one|(?:is|are) (?:an|the)) exceptions?|the exception (?:is|to)|exempt|last resort|sparingly|unavoidable|(?<!not |n't |never |longer )(?:fine|ok|okay|acceptable|allowed|permitted)|may (?:still )?use)\b/i;
