@@ -22,11 +22,11 @@ export const LARGEST_FILE = 400_000;
 
 export const TEST_FILE = /(?:^|\/)(?:tests?|__tests__|specs?|e2e|benches)\/|[._-](?:test|spec)s?\.\w+$|(?:^|\/)test_/i;
 
-/** Written in a programming language, unlike settings, data and markup. */
+export const isSettings = (path: string): boolean => /\.(?:json\w?|ya?ml|toml|ini)$|(?:^|\/)\.env/.test(path);
+
+/** Written in a programming language, unlike settings, data and markup. Tests do not count. */
 export const isSource = (path: string): boolean =>
-  !TEST_FILE.test(path) &&
-  !/^(?:ini|markup|css|)$/.test(languageOf(path)?.name ?? "") &&
-  !/\.(?:json\w?|ya?ml|toml)$/.test(path);
+  !TEST_FILE.test(path) && !isSettings(path) && !/^(?:ini|markup|css|)$/.test(languageOf(path)?.name ?? "");
 
 export const wordPattern = memoize((name: string) => new RegExp(`(?<!\\w)${name.replaceAll(".", "\\.")}(?!\\w)`));
 
@@ -62,7 +62,7 @@ export function defines(line: string, name: string): boolean {
 export const VARIABLE = /^[A-Z][A-Z\d_]+$/;
 /** Just before a string that the project answers to, rather than passes on to some other program. */
 const RECEIVES =
-  /(?:\bcase |===? ?|\b(?:name|id|key|long|use)["']? ?[:=] ?|(?:option|argument|flag|command|tool|config|include|\.get|\.set)\w*\((?:[^()]*, ?)?)["'`](?:--|:|@[\w-]+\/|[\w.]+\.)?$|(?:conf|cfg|settings|env|opt)\w*\[["']$|(?:\bimage:|^FROM) \S*$|^\s*(?:require )?[\w.-]+\.[a-z]+\/\S*$/i;
+  /(?:\bcase |===? ?|^\s*[A-Z]\w+[ \w]* = |\b(?:name|id|key|long|use)["']? ?[:=] ?|(?:option|argument|flag|command|tool|config|include|\.get|\.set)\w*\((?:[^()]*, ?)?)["'`](?:--|:|@[\w-]+\/|[\w.]+\.)?$|(?:conf|cfg|settings|env|opt)\w*\[["']$|(?:\bimage:|^FROM) \S*$|^\s*(?:require )?[\w.-]+\.[a-z]+\/\S*$/i;
 
 /** Whether a line of code reads `name` as a variable of the environment, a key, a flag or an image. */
 export function receives(line: string, name: string): boolean {
@@ -88,7 +88,7 @@ export const isModuleOf = (name: string, path: string): boolean =>
   `/${path.replace(MODULE_ENDING, "")}`.endsWith(`/${name.replace(/[.:]+/g, "/")}`);
 
 /** Above a sample, these name no programming language. */
-const NOT_A_PROGRAM = /^(?:\w*sh|shell|json\w*|ya?ml|toml|ini|xml|html|css|sql|)$/;
+export const NOT_A_PROGRAM = /^(?:\w*sh|shell|te?xt|plain\w*|mermaid|json\w*|ya?ml|toml|ini|xml|html|css|sql|)$/;
 
 export function languageOfSample(label = ""): string | undefined {
   const named = LANGUAGES.find(({ name }) => name === label.replace("typescript", "javascript").replace("erb", "ruby"));

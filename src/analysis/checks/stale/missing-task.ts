@@ -13,7 +13,7 @@ import { filesInUse, isGeneric, isMainPage } from "./files-in-use.ts";
 import { hedgesAt } from "./hedges.ts";
 import { originOf } from "./page-origin.ts";
 import { causedBy, placeOf } from "./paths/claim.ts";
-import { cappedUnlessProven, pointsOfHedges, severityOf } from "./score.ts";
+import { pointsOfHedges } from "./score.ts";
 import { librariesRun } from "./tasks/dotnet.ts";
 import { type TaskRemoval, taskRemovals } from "./tasks/renames.ts";
 import { leavesProject, treeOf } from "./tree.ts";
@@ -67,26 +67,16 @@ function callsIn(project: Project, file: InstructionFile): Call[] {
 }
 
 const isExcused = (project: Project, { file, command }: Call): boolean =>
-  file.markdown.text.endsWith("|| ", command.words[0]?.start) || leavesProject(treeOf(project), command.after);
+  isGeneric(file) ||
+  file.markdown.text.endsWith("|| ", command.words[0]?.start) ||
+  leavesProject(treeOf(project), command.after);
 
-interface Grounds {
-  readonly wasRemoved: boolean;
-  /** The root's own page had this line while the task existed. */
-  readonly wasRight: boolean;
-  /** The other calls of its file show that it was written for this project. */
-  readonly isGrounded: boolean;
-}
-
-function pointsOfCall(
-  { file, command, name, needsHistory }: Call,
-  { wasRemoved, wasRight, isGrounded }: Grounds,
-): number {
+/** `wasRight`: the root's own page had this line while the task existed. */
+function isHedged({ file, command, name }: Call, wasRemoved: boolean, wasRight: boolean): boolean {
   // A task that writes or creates something still has to exist.
   const harmless = ["created", "written", ...(wasRight ? ["optional"] : [])];
   const hedges = [...hedgesAt(file.markdown, command.block, name.start)].filter(([hedge]) => !harmless.includes(hedge));
-  const isListed = name.start - file.markdown.text.lastIndexOf("\n", name.start) <= LONGEST_LEAD;
-  const evidence = wasRemoved ? 17 : isGrounded && isListed && !needsHistory ? 14 : 0;
-  return evidence + pointsOfHedges(hedges, wasRight) - (isGeneric(file) ? 8 : 0);
+  return pointsOfHedges(hedges, wasRight) < (wasRemoved ? -7 : -4);
 }
 
 function namesAmong(calls: readonly Call[]): { known: string[]; unknown: string[] } {
@@ -130,6 +120,33 @@ function claimOf(project: Project, { file, runner, name, text }: Call, removal: 
   };
 }
 
+function* missingTasks(project: Project): Generator<Claim> {
+  const calls = filesInUse(project).flatMap((file) => callsIn(project, file));
+  const unknown = calls.filter((call) => !call.isKnown && !isExcused(project, call));
+  const isGrounded = groundedBy(calls.filter(({ needsHistory }) => !needsHistory));
+  const removalOf = taskRemovals(project, unknown);
+  const pastOf = memoize((call: Call) => {
+    const removal = removalOf(call, call.lackingIn);
+    return removal && { mention: { file: call.file, start: call.name.start, written: call.name.value }, removal };
+  });
+  const before = beforeRemoval(
+    project,
+    unknown.flatMap((call) => pastOf(call) ?? []),
+  );
+  for (const call of unknown) {
+    const { file, name, needsHistory } = call;
+    const [past, inMainPage] = [pastOf(call), isMainPage(project, file)];
+    const isListed = name.start - file.markdown.text.lastIndexOf("\n", name.start) <= LONGEST_LEAD;
+    if (!past && (needsHistory || !isListed || !isGrounded(file))) continue;
+    if (isHedged(call, past !== undefined, past !== undefined && inMainPage && before.hadLine(past))) continue;
+    // Any project has `test` and `build`, so a borrowed page may mean another's, and a runner may have them built in.
+    const isOwnTask = (): boolean =>
+      /[:-]/.test(name.value) || (!call.mayBeProgram && originOf(project, file) === "own");
+    const isProven = past ? before.hadMention(past) || isOwnTask() : inMainPage;
+    yield { ...claimOf(project, call, past?.removal), severity: isProven ? "warning" : "info" };
+  }
+}
+
 const scripts = (named: Record<string, string>): string => JSON.stringify({ scripts: named }, null, 2);
 const saying = (text: string): ExampleFiles => ({
   "CLAUDE.md": `Run \`npm run build\`.\n\n${text}`,
@@ -142,38 +159,7 @@ export const missingTask = defineCheck({
   what: "An instruction runs a package script, make target or just recipe that no package.json, Makefile or justfile of the repository defines. Or git shows that it runs a removed task of another runner, such as Task, Composer, mise, Rake or tox, or a removed Compose service. Or it runs a .NET project that is a library.",
   why: "The command fails, and the agent guesses another or skips the step.",
   fix: "Write the present name. `--fix` does it where git shows the script renamed.",
-  find(project) {
-    const calls = filesInUse(project).flatMap((file) => callsIn(project, file));
-    const unknown = calls.filter((call) => !call.isKnown && !isExcused(project, call));
-    const isGrounded = groundedBy(calls.filter(({ needsHistory }) => !needsHistory));
-    const removalOf = taskRemovals(project, unknown);
-    const traced = unknown.map((call) => {
-      const removal = removalOf(call, call.lackingIn);
-      const mention = { file: call.file, start: call.name.start, written: call.name.value };
-      return { call, past: removal && { mention, removal } };
-    });
-    const before = beforeRemoval(
-      project,
-      traced.flatMap(({ past }) => past ?? []),
-    );
-    const missing = traced.flatMap(({ call, past }) => {
-      const inMainPage = isMainPage(project, call.file);
-      const wasRight = past !== undefined && inMainPage && before.hadLine(past);
-      const points = pointsOfCall(call, {
-        wasRemoved: past !== undefined,
-        wasRight,
-        isGrounded: isGrounded(call.file),
-      });
-      if (severityOf(points) !== "warning") return [];
-      // Any project has `test` and `build`, so a borrowed page may mean some other one's.
-      const isProven =
-        past !== undefined &&
-        (before.hadMention(past) || /[:-]/.test(call.name.value) || originOf(project, call.file) === "own");
-      const severity = severityOf(cappedUnlessProven(points, { inOwnPage: inMainPage, isProven }));
-      return { ...claimOf(project, call, past?.removal), severity };
-    });
-    return [...missing, ...librariesRun(project)];
-  },
+  find: (project) => [...missingTasks(project), ...librariesRun(project)],
   fires: {
     "a renamed script": [
       { ...saying("Then `pnpm test:unit`."), "package.json": scripts({ build: "tsc", "test:unit": "vitest" }) },

@@ -1,34 +1,8 @@
 import type { Hedge } from "./hedges.ts";
 
-// Most names that an instruction has and the repository lacks are no mistake: they are examples, files to come, or
-// another project's. So each piece of evidence has points, for or against, and their sum decides.
-
-const WARNING_FROM = 10;
-const SUGGESTION_FROM = 6;
-
-/** A piece of evidence: its points, and whether a case has it. */
-export type Sign<Case> = readonly [points: number, applies: (of: Case) => unknown];
-
-export const pointsOf = <Case>(signs: readonly Sign<Case>[], of: Case): number =>
-  signs.reduce((sum, [points, applies]) => sum + (applies(of) ? points : 0), 0);
-
-/** Undefined when the points are too few to say anything. */
-export function severityOf(points: number): "warning" | "info" | undefined {
-  if (points >= WARNING_FROM) return "warning";
-  return points >= SUGGESTION_FROM ? "info" : undefined;
-}
-
 /**
- * Skills and the notes of a subfolder are often borrowed, vendored or about other projects: under two in three of their
- * findings were worth mending. There, circumstantial evidence adds up to a suggestion at most, and a warning takes proof.
- * `inOwnPage` lifts the cap, for a page that is known to be about this project.
- */
-export const cappedUnlessProven = (points: number, of: { inOwnPage: boolean; isProven: boolean }): number =>
-  of.inOwnPage || of.isProven ? points : Math.min(points, WARNING_FROM - 1);
-
-/**
- * `real` is for a close hedge in a line that git shows was written while the thing existed. Such a line cannot be
- * making up an example, and its far hedges count for nothing.
+ * How much each hedge excuses. `real` is for a close hedge in a line that git shows was written while the thing
+ * existed. Such a line cannot be making up an example, and its far hedges count for nothing.
  */
 const HEDGE_POINTS: Readonly<Record<Hedge, { close: number; far: number; real: number }>> = {
   gone: { close: -20, far: -8, real: -14 },

@@ -1,14 +1,18 @@
 import { cited } from "../../../host/history.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
+import type { Project } from "../project.ts";
+import { definersOf } from "./names/code.ts";
 import { type MissingName, missingNames } from "./names/missing.ts";
+import { lookalikeOf } from "./names/never-there.ts";
 import { causedBy, placeOf } from "./paths/claim.ts";
 
-function wordingOf(missing: MissingName): Pick<Claim, "message" | "fix"> {
-  const { name, written, home, removal, definers, lookalike, file, start } = missing;
+function wordingOf(project: Project, missing: MissingName): Pick<Claim, "message" | "fix"> {
+  const { name, written, home, removal, file, start } = missing;
   const dashes = file.markdown.text.endsWith("--", start) ? "--" : "";
   const subject = written === name ? `\`${dashes}${name}\`` : `\`${name}\`, in \`${written}\`,`;
   if (!removal) {
     const place = home ? `${home.path}, or anywhere else in the code` : "the code";
+    const lookalike = lookalikeOf(project, name);
     const fix = lookalike
       ? `write \`${lookalike}\`, if that is the one meant.`
       : "correct the name, or remove the mention.";
@@ -21,6 +25,7 @@ function wordingOf(missing: MissingName): Pick<Claim, "message" | "fix"> {
       fix: replaced ?? "remove the mention, or name what replaced it.",
     };
   }
+  const definers = definersOf(project, name);
   return {
     message: `\`${dashes}${written}\` left ${removal.file} in ${cited(removal)}, so the agent looks for it in the wrong file.`,
     fix:
@@ -30,9 +35,9 @@ function wordingOf(missing: MissingName): Pick<Claim, "message" | "fix"> {
   };
 }
 
-function claimOf(missing: MissingName): Claim {
+function claimOf(project: Project, missing: MissingName): Claim {
   const { name, severity, removal } = missing;
-  return { at: placeOf(missing), severity, cause: name, ...causedBy(removal), ...wordingOf(missing) };
+  return { at: placeOf(missing), severity, cause: name, ...causedBy(removal), ...wordingOf(project, missing) };
 }
 
 const edited = (text: string, path: string, before: string, after: string, more: ExampleFiles = {}): ExampleFiles[] => [
@@ -52,7 +57,7 @@ export const staleName = defineCheck({
   what: "An instruction names a function, type, constant, module, configuration key, test or image that the code once had and has no more, or that is not in the file where the text puts it.",
   why: "The agent calls what does not exist, writes it again, or runs a filter that matches no test. Names of libraries, examples and things to be created are not reported. It warns where the project itself defined or read the name, where the name left the file that the text gives, and where a list of the project's own functions or types has one that no code has. An example, or a guess, is a suggestion.",
   fix: "Write the present name or file, or remove the mention. Where one commit replaced the name, the finding gives the new one.",
-  find: (project) => missingNames(project).map(claimOf),
+  find: (project) => missingNames(project).map((missing) => claimOf(project, missing)),
   fires: {
     "a renamed function": afterRenaming("Prices go through `addTax()`."),
     "beside a prohibition of something else": afterRenaming("Don't round by hand; call `cart.addTax(sum)`."),

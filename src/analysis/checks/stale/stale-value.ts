@@ -1,6 +1,5 @@
 import type { ChangedFile } from "../../../host/history.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
-import { textOf } from "../manifests.ts";
 import type { Project } from "../project.ts";
 import { filesInUse } from "./files-in-use.ts";
 import { hedgesAt } from "./hedges.ts";
@@ -15,10 +14,6 @@ const COUNT =
   /(?<![\w.,~+<>≤-])(?<!(?:least|most|over|about|than|to|max|first|last|top) )(\d{1,4}) (?:[A-Za-z-]+ ){0,2}?([a-z]+)s\b/g;
 /** In a longer text, a count is more often part of some account than a description of the folder. */
 const LONGEST_DESCRIPTION = 300;
-const LINE_NUMBER = /^(?::|#L|`?,? \(?lines? ~?)(\d{2,5})\b/;
-
-const isMeant = ({ file, block, start }: Located, wasReal: boolean): boolean =>
-  pointsOfHedges(hedgesAt(file.markdown, block, start), wasReal) > -6;
 
 /** The ways to count what a folder holds: its files, those of one extension, with and without subfolders, its entries. */
 function countsOf(folder: string, files: readonly string[]): Map<string, number> {
@@ -56,7 +51,7 @@ function* changedCounts(project: Project, paths: readonly Located[]): Generator<
   for (const one of stated) {
     const { folder, said, count } = one;
     const changes = changesSince(said)[0];
-    if (!changes || !isMeant(one, true)) continue;
+    if (!changes || pointsOfHedges(hedgesAt(one.file.markdown, one.block, one.start), true) < 0) continue;
     const files = project.files().filter((file) => isBelow(folder, file));
     const today = countsOf(folder, files);
     const counts = [...countsOf(folder, filesThen(files, folder, changes))]
@@ -68,20 +63,6 @@ function* changedCounts(project: Project, paths: readonly Located[]): Generator<
     const severity = Math.abs(now - count) * 5 < count ? "info" : undefined;
     const message = `This says ${said}, but ${folder}/ now has ${now}.`;
     yield { at: placeOf(one), message, severity, fix: `write ${now}, or leave the count out.` };
-  }
-}
-
-function* linesPastTheEnd(project: Project, paths: readonly Located[]): Generator<Claim> {
-  for (const mention of paths) {
-    const { file, start, written, readings, block, kind } = mention;
-    const line = LINE_NUMBER.exec(file.markdown.text.slice(start + written.length, start + written.length + 20))?.[1];
-    const path =
-      line && block.kind !== "code" && kind !== "operand" ? readings.find(treeOf(project).isFile) : undefined;
-    const length = path === undefined ? Infinity : textOf(project, path).trimEnd().split("\n").length;
-    if (Number(line) <= length || length === 1 || path === undefined || !isMeant(mention, false)) continue;
-    const message = `This points to line ${line} of ${path}, which has only ${length} lines.`;
-    const fix = "name the function or section instead of its line.";
-    yield { at: placeOf(mention), message, severity: "info", cause: path, fix };
   }
 }
 
@@ -97,26 +78,23 @@ const afterAdding = (text: string): ExampleFiles[] => [
 export const staleValue = defineCheck({
   code: "stale-value",
   severity: "warning",
-  what: "An instruction quotes the value of a constant or key, or the number of files in a folder, and git shows that it has changed since. Or it points to a line past the end of a file, which is a suggestion.",
+  what: "An instruction quotes the value of a constant or key, or the number of files in a folder, and git shows that it has changed since.",
   why: "The agent reasons from the old value, and may write it back into the code or its tests.",
   fix: "Write the present value, or leave it out: the agent can read it where it is set.",
   *find(project) {
     const paths = filesInUse(project).flatMap((file) => locatedIn(project, file).filter(({ exists }) => exists));
     yield* changedSettings(project);
     yield* changedCounts(project, paths);
-    yield* linesPastTheEnd(project, paths);
   },
   fires: {
     "a constant": afterRaising("Jobs stop after `MAX_RETRIES` (3) tries."),
     "a default": afterRaising("- `MAX_RETRIES`: how often to try (default: `3`)"),
     "a count": afterAdding("There are 2 Python files in `jobs/`."),
-    "a line past the end": { "AGENTS.md": "Routes start at `src/app.ts:120`.", "src/app.ts": "a\nb\n" },
   },
   quiet: {
     "the present value": afterRaising("`MAX_RETRIES = 5`"),
     "a value that the code never had": afterRaising("To debug, set `MAX_RETRIES = 0`."),
     "a floor": afterAdding("There are at least 2 files in `jobs/`."),
     "a count of something else": afterAdding("Each of `jobs/` writes 7 files."),
-    "a line in an example": { "AGENTS.md": "Cite code, e.g. `src/app.ts:120`.", "src/app.ts": "a\nb\n" },
   },
 });

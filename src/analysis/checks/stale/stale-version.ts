@@ -27,7 +27,7 @@ const STATES_THE_STACK = /\b(?:built|based|run(?:s|ning)|written|service|app(?:l
 const ENDS_THE_NAME =
   /^"?`?\**(?:\s*$|[,.;:)]| ?[+(/|·&→—–-]| (?:with|and|for|app|application|project|monorepo|monolith|LTS|con|y)\b)/i;
 /** What a project's tools and manual are built with is not the stack that it describes. */
-const BESIDE_THE_PRODUCT = /^(?:tools|tooling|scripts|docs?)\//;
+const BESIDE_THE_PRODUCT = /^(?:tools|tooling|scripts|docs?|website)\//;
 /** A release of these is its first two numbers. */
 const MINOR_IS_A_RELEASE = /^(?:go|python|ruby|php|rust|kotlin|elixir|zig)$/;
 /** Spec Kit records what each feature was built with, in a line that starts or ends with the feature's branch. */
@@ -79,6 +79,11 @@ function declaredFor(project: Project, file: InstructionFile, lead: string, vers
 function* outdatedIn(project: Project, file: InstructionFile, { block, start, end }: Sentence): Generator<Claim> {
   if (FEATURE_RECORD.test(block.text)) return;
   const { path, markdown, base } = file;
+  const isOfProduct = ({ file, name }: Declared): boolean => {
+    const fromBase = relative(base, join(project.root, file));
+    // One deep package may need a later runtime than the project does.
+    return !BESIDE_THE_PRODUCT.test(fromBase) && !(/^(?:python|node)$/.test(name) && /^\w.*\/.*\//.test(fromBase));
+  };
   // A table has the name in one cell and the version in the next.
   const from = block.kind === "row" ? block.start : start;
   const text = markdown.text.slice(from, Math.min(end, from + 1000));
@@ -96,9 +101,7 @@ function* outdatedIn(project: Project, file: InstructionFile, { block, start, en
     const floors = every.filter(({ range }) => range.startsWith(">="));
     const all = isFloor && floors.length > 0 ? floors : every;
     const steps = all.map(({ range }) => newerAt(version, range));
-    const declared = all
-      .toSorted((a, b) => a.file.length - b.file.length)
-      .find((one) => !BESIDE_THE_PRODUCT.test(relative(base, join(project.root, one.file))));
+    const declared = all.toSorted((a, b) => a.file.length - b.file.length).find(isOfProduct);
     // A floor such as "Go 1.21+" takes in the release in use, so only a higher floor contradicts it.
     if (!declared || steps.includes(undefined) || (isFloor && !declared.range.startsWith(">="))) continue;
     if (pointsOfHedges(hedgesAt(markdown, block, from + index), declared.isOwn === true) <= -7) continue;
@@ -175,6 +178,10 @@ export const staleVersion = defineCheck({
     "only a tool of the project has it": {
       "CLAUDE.md": "Stack: React 18",
       "tools/viewer/package.json": '{ "dependencies": { "react": "19.1.0" } }',
+    },
+    "only one deep package needs it": {
+      "CLAUDE.md": "The image has Python 3.11.",
+      "bridge/harness/pyproject.toml": 'requires-python = ">=3.12"',
     },
     "the release that brought something": onReact("^19.1.0", "Prefer `useId` (React 18) to counters."),
     "about the past": onReact("^19.1.0", "We migrated from React 18."),

@@ -1,141 +1,162 @@
 import { agents } from "../../../../knowledge/agents/all.ts";
-import { isDefinedIn } from "../../../../knowledge/content/definitions.ts";
-import { isSampleFolder } from "../../instruction-files.ts";
-import { isGeneric } from "../files-in-use.ts";
-import { cappedUnlessProven, pointsOf, pointsOfHedges, type Sign, severityOf } from "../score.ts";
-import { type AbsentName, type Facts, factsOf } from "./facts.ts";
-import { isDistinctive } from "./mentions.ts";
+import {
+  defines,
+  isSettings,
+  isSource,
+  receives,
+  TEST_FILE,
+  VARIABLE,
+} from "../../../../knowledge/content/definitions.ts";
+import { languageOf } from "../../../../syntax/source/lex.ts";
+import type { Project } from "../../project.ts";
+import { isGeneric, isInstalledSkill, isPrompt } from "../files-in-use.ts";
+import { originOf } from "../page-origin.ts";
+import { treeOf } from "../tree.ts";
+import { filesOfNames, hasInCode, lastWordOf, sourceAt, withoutPrefix } from "./code.ts";
+import type { EarlierLine, NameRemoval } from "./history.ts";
+import { isDistinctive, type NameMention } from "./mentions.ts";
+import { stanceOf } from "./stance.ts";
 
-const REEXPORTS_ALL = /^[ \t]*(?:export \* from|pub\S* use .*\*;|from \S+ import \*)/m;
-/** A project defines these for its language or framework to call, and they keep their meaning when it stops. */
-const CALLBACK =
-  /^(?:__\w+__|method_missing|respond_to_missing|to_[a-z]+|toString|toJSON|hashCode|component[A-Z]\w+|get(?:ServerSide|Static|Initial)(?:Props|Paths)|generate(?:Metadata|StaticParams)|ngOn\w+|set[uU]p\w*|tear[dD]own\w*|on(?:Create|Start|Resume|Destroy)|viewDid\w+|ServeHTTP|(?:Unm|M)arshal[A-Z]+|TestMain)$/;
-const TOOLS_SETTINGS = /^\..*\.(?:ya?ml|json)$|\.html$/;
-/** A copy of a library, whose folder or file is named with its release. */
-const OTHERS_CODE = /(?:^|\/)(?:deps|vendor|third_party)\/|-\d+\.\d+\.\d+[./]/;
-/** In a line that is younger than the removal, these tell of the old code. */
-const LOOKS_BACK = /\b(?:older|original(?:ly)?|earlier|once|prior|had|used to|until)\b/i;
-/** Words such as "correct" and "usually" also make a hedge of this kind, and say less. */
-const SAYS_EXAMPLE = /\b(?:e\.?g|ex(?:a|e)m[pl]|for instance|such as|like|ej|beispiel|naming)|[例예]|ример/i;
+// A name that has left the code may have been a library's, and a page that has it may only be showing a style. So a
+// warning needs three things: the project defined the name, the page meant that definition, and the text relies on it.
 
-/** The rest of "`a`, `b`, etc.", from a name in it. */
-const ENDS_OPEN_LIST = /^[^`]*`(?:, `[^`]+`)*,? etc\b/;
-
-type Signs = readonly Sign<Facts>[];
-
-const isAgentsTool = ({ name }: Facts): boolean => agents.some(({ knownNames }) => knownNames?.tools?.includes(name));
-
-/** A page that shows how to write a name may tell how to use or remove it before the code has it. */
-const isWrittenByPage = ({ name, file }: Facts): boolean =>
-  file.markdown.blocks.some(({ kind, text }) => kind === "code" && isDefinedIn(text, name));
-
-/** Something ties the text to this very code. Without that, the name may be a namesake. */
-const isTied = (name: Facts): boolean =>
-  name.wasThereThen ||
-  name.leftHome ||
-  (!name.wasLocal && !name.isVariable && name.form === "span" && !name.hedges().has("created"));
-
-/** An example still shows the form that it was meant to. */
-const isExample = ({ hedges, block, start }: Facts): boolean =>
-  ENDS_OPEN_LIST.test(block.text.slice(start - block.start, start - block.start + 200)) ||
-  hedges().has("sample") ||
-  (hedges().get("example") === "close" &&
-    (block.kind === "code" || SAYS_EXAMPLE.test(`${block.heading?.text} ${block.text}`)));
-
-/** It was in the code, and is nowhere now. That alone is weak: a library's function is gone when nothing calls it. */
-const GONE: Signs = [
-  [4, (name) => name.removal],
-  [6, (name) => name.wasDefined || name.wasString || name.leftHome || name.isLastWordGone || name.wasField],
-  [-10, (name) => name.mayHavePrefix && !name.wasReadWhole],
-  // A test's filter also matches longer names.
-  [-10, (name) => name.isInCommand && name.isAboutTests && name.homeText.includes(name.name)],
-  [2, (name) => name.removal?.renamedTo],
-  [-3, (name) => !isTied(name)],
-  // A comment may well explain a name that is some other program's.
-  [-5, (name) => name.isInComment && !name.wasTopLevel],
-  [-3, (name) => !isDistinctive(name.name) && /^\w+$/.test(name.written) && name.wasLocal && !name.isPlaced],
-  [-10, (name) => name.inSample && ((name.wasLocal && !name.wasQualifiedAlike) || name.wasInOtherLanguage)],
-  [-3, (name) => name.inSample && !name.wasTopLevel && (name.written === name.name || name.isAboutTests)],
-  [-4, (name) => name.inSample && name.isAmongStrangers],
-  // A sample of style shows a form, whatever names it happens to use.
-  [
-    -4,
-    (name) =>
-      name.inSample &&
-      !name.removal?.renamedTo &&
-      ((!name.inInstructions && !name.namesItsType) || name.hedges().has("example")),
-  ],
-  [-10, (name) => name.wasOnlyIn((path) => OTHERS_CODE.test(path))],
-  [-3, (name) => name.inPrompt && name.form === "plain" && name.wasLocal && !name.wasQualifiedAlike],
-  // In `query.isError`, any variable would do.
-  [-5, (name) => name.wasLocal && name.wasDefined && !name.isVariable && name.written.startsWith(`${name.name}.`)],
-  // A key that only a deleted file passed, as `httpOnly: true`, is most often a library's option.
-  [-4, (name) => name.wasOption && name.isFileGone && !name.home],
-  [-4, (name) => name.wasOnlyIn(isSampleFolder) && !name.isAboutTests],
-  [-6, (name) => name.wasOnlyInTests && !(name.isAboutTests && (name.wasDefined || !name.inCodeBlock))],
-  [-10, (name) => CALLBACK.test(name.name) || isAgentsTool(name)],
-  // A tool comes from some server, and an inner function of the same name was not it.
-  [-6, (name) => name.isCalledTool && !name.wasString && !name.wasTopLevel && !name.leftHome],
-  // Workflows, other tools' settings and HTML attributes use those tools' names.
-  [-4, (name) => name.wasOnlyIn((path) => TOOLS_SETTINGS.test(path)) && !name.leftHome && !name.isJobOrImage],
-  // A prompt that was edited after the removal may mean some data's key, or bring the deleted file back.
-  [-4, (name) => name.inPrompt && !name.isOlderLine && (name.wasLocal || name.namesDeletedFile)],
-];
-
-/** No version that was read has it. Most such names are a library's, or made up for an example. */
-const NEVER_THERE: Signs = [
-  [10, (name) => (name.isPlaced && !name.isHomeSettings && !name.isInFolder) || name.lookalike || name.isAmongOwn],
-  // A prompt often has the agent write the name.
-  [-4, (name) => name.inPrompt],
-  [-30, (name) => !isDistinctive(name.name) || name.inCodeBlock || isWrittenByPage(name)],
-  [-30, (name) => name.isInComment || name.mayHavePrefix],
-  // A qualifier may be a library's, and `FeatureName` stands for any name.
-  [-30, (name) => name.written !== name.name || /[a-z]Name$/.test(name.name)],
-];
-
-/** It is still in the code, but not in the file that the text names. */
-const ELSEWHERE: Signs = [
-  [4, (name) => name.leftHome],
-  [3, (name) => name.leftHome && (name.isPlaced || name.home?.tie === "module" || !name.wasLocal)],
-  [3, (name) => name.leftHome && (name.wasDefined || name.wasString || name.home?.tie === "module")],
-  // A class may inherit a method such as `save` from a library.
-  [-5, (name) => name.home?.tie === "class" && !isDistinctive(name.name) && !name.removal?.renamedTo],
-  // Several files define it, so the one that is merely listed beside it may have had a namesake.
-  [-3, (name) => name.home?.tie === "listed" && name.definers.length > 1 && !name.wasTopLevel],
-  [-5, (name) => name.isHomeSettings || (REEXPORTS_ALL.test(name.homeText) && name.home?.tie !== "defined")],
-  // The file may still define it, in a way that `defines` does not know.
-  [-5, (name) => name.isUsedAtHome && !(name.wasTopLevel && (name.isPlaced || name.wasThereThen))],
-];
-
-/** The points of the wording around a name. Where git shows that the name was real, "optional" is no excuse. */
-function pointsOfWording(name: Facts): number {
-  const hedges = name.hedges();
-  const lead = name.block.text.slice(0, name.start - name.block.start).slice(-100);
-  const heir = name.removal?.renamedTo;
-  const tellsOfRemoval = () =>
-    LOOKS_BACK.test(lead) || (heir && name.block.text.includes(heir)) || name.isToldByRemoval();
-  if (!name.isOlderLine && tellsOfRemoval()) return -20;
-  const tellsOfEnd = hedges.has("gone") || hedges.has("negated");
-  // A table may set old names beside new ones while the code has both.
-  if (!isTied(name) || (tellsOfEnd && (!name.isOlderLine || name.block.kind === "row")))
-    return pointsOfHedges(hedges, false);
-  const weighty = [...hedges].filter(([hedge]) => hedge !== "optional" || !name.wasThereThen);
-  return pointsOfHedges(weighty, true) - (isExample(name) ? 4 : 0);
+/** A name that a commit took out of the code, or out of the file where the text puts it. */
+export interface RemovedName extends NameMention {
+  /** No code has it today. */
+  readonly isGone: boolean;
+  readonly earlier: readonly EarlierLine[];
+  readonly removal: NameRemoval;
+  /** A file that was called by it has been deleted. */
+  readonly wasModule: boolean;
+  /** The page named it while the code had it. */
+  readonly wasThereThen: boolean;
+  /** The page had this very line before the removal, so the line cannot be telling of that. */
+  readonly isOlderLine: boolean;
 }
 
-/** Whether git shows that the page meant this project's name, which a page of doubtful origin needs for a warning. */
-function isProven(name: Facts): boolean {
-  if (name.leftHome || name.isAmongOwn || (name.isOlderLine && name.wasTopLevel)) return true;
-  const wasOurs = name.wasDefined || name.wasString || name.isLastWordGone;
-  const wasMeant = name.isOlderLine || (name.wasThereThen && !name.inPrompt);
-  return wasOurs && wasMeant && (!name.wasLocal || name.form === "span") && name.origin() !== "borrowed";
+/**
+ * What a name was to the code. `export`: a file offered it to others. `member`: a method, a field or a dependency.
+ * `string`: a variable of the environment, a flag, a tool or an image that the code read. `local`: a key, or a
+ * function's own variable. `use`: the code only used it.
+ */
+type Role = "export" | "member" | "string" | "local" | "use";
+
+const TOP_LEVEL = /^\S|^\s*(?:pub|public|export)\b/;
+const LOCAL = /^\s+(?:(?:const|let|var|val) |["']?[\w.]+["']?\s*[:=])/;
+/** A project defines these for its language or framework to call, and they keep their meaning when it stops. */
+const CALLBACK =
+  /^(?:__\w+|method_missing|respond_to_missing|to_[a-z]+|toString|toJSON|hashCode|component[A-Z]\w+|get(?:ServerSide|Static|Initial)(?:Props|Paths)|generate(?:Metadata|StaticParams)|ngOn\w+|set[uU]p\w*|tear[dD]own\w*|on(?:Create|Start|Resume|Destroy)|viewDid\w+|ServeHTTP|(?:Unm|M)arshal[A-Z]+|TestMain)$/;
+/** A copy of a library, whose folder or file is named with its release. */
+const OTHERS_CODE = /(?:^|\/)(?:deps|vendor|third_party)\/|-\d+\.\d+\.\d+[./]/;
+const TOOLS_SETTINGS = /^\..*\.(?:ya?ml|json)$/;
+const JOB = /^ {2}[\w-]+:\s*$/;
+const ABOUT_TESTS = /test|\br?specs?\b|bench|mock|fixture|snapshot|e2e/i;
+const REEXPORTS_ALL = /^[ \t]*(?:export \* from|pub\S* use .*\*;|from \S+ import \*)/m;
+
+function roleOf(project: Project, { name, written, earlier, removal, wasModule }: RemovedName): Role {
+  const lines = [...earlier.map(({ text }) => text), ...removal.removed];
+  // Alone on its line, it is an enum's member or an import, and only a member is written with a qualifier.
+  const definitions = lines.filter((line) => defines(line, name) || (written !== name && line.trim() === `${name},`));
+  if (wasModule || definitions.some((line) => TOP_LEVEL.test(line))) return "export";
+  if (definitions.some((line) => !LOCAL.test(line))) return "member";
+  if (lines.some((line) => receives(line, name))) return "string";
+  // Nothing defines a field of untyped data, such as `job.digest`, and a library is far more often called than read.
+  const wasField =
+    lastWordOf(name).some((word) => filesOfNames(project)?.(word).size === 0) ||
+    (/^[a-z]\w*\.\w+$/.test(written) &&
+      isDistinctive(name) &&
+      lines.some((line) => line.includes(written)) &&
+      !lines.some((line) => line.includes(`${name}(`)));
+  return definitions.length > 0 || wasField ? "local" : "use";
+}
+
+const leftHome = ({ home, removal }: RemovedName): boolean =>
+  home !== undefined && `${removal.file}/`.startsWith(`${home.path}/`);
+
+const wasReadBySource = ({ name, earlier }: RemovedName): boolean =>
+  earlier.some(({ path, text }) => isSource(path) && receives(text, name));
+
+/** Whether a name that no code has any more may still be right: it is some other program's, or is put together. */
+function mayBeNamesake(project: Project, one: RemovedName, role: Role): boolean {
+  const { name, written, file, block, start, language, earlier, removal } = one;
+  const wasOnlyIn = (test: (path: string) => boolean) => earlier.length > 0 && earlier.every(({ path }) => test(path));
+  const isAboutTests = ABOUT_TESTS.test(`${file.path.split("/").slice(-2)} ${block.heading?.text} ${block.text}`);
+  const filesOf = filesOfNames(project);
+  const hasShorter = (rest: string): boolean =>
+    filesOf?.(rest).size !== 0 && (!wasReadBySource(one) || removal.added.some((line) => line.includes(rest)));
+  return (
+    CALLBACK.test(name) ||
+    agents.some(({ knownNames }) => knownNames?.tools?.includes(name)) ||
+    wasOnlyIn((path) => OTHERS_CODE.test(path) || (TEST_FILE.test(path) && !isAboutTests)) ||
+    (language !== undefined && wasOnlyIn((path) => languageOf(path)?.name !== language)) ||
+    withoutPrefix(name).some(hasShorter) ||
+    // Workflows and other tools' settings have those tools' keys. Only a job's name is the project's.
+    (role !== "string" &&
+      wasOnlyIn((path) => TOOLS_SETTINGS.test(path)) &&
+      !removal.removed.some((line) => JOB.test(line))) ||
+    // A test's filter also matches longer names.
+    (one.form === "command" && isAboutTests && sourceAt(project, removal.file).text.includes(name)) ||
+    // A tool comes from some server, and an inner function of the same name was not it.
+    (role === "member" && /^[`*()]* (?:MCP )?tool\b/.test(block.text.slice(start + name.length - block.start))) ||
+    // In a sample, or in `query.isError`, any variable would do.
+    (role === "local" && (language !== undefined || written.startsWith(`${name}.`)))
+  );
+}
+
+/** Whether the file in which the text puts a name may still offer it, though its definition has left. */
+function mayStillOffer(project: Project, { name, home, removal }: RemovedName, role: Role): boolean {
+  const source = sourceAt(project, removal.file);
+  return (
+    // A class may inherit a method such as `save` from a library.
+    (home?.tie === "class" && !isDistinctive(name) && !removal.renamedTo) ||
+    (home?.tie !== "defined" && REEXPORTS_ALL.test(source.text)) ||
+    // The file may define it in a way that `defines` does not know.
+    (role !== "export" && hasInCode(source, name)) ||
+    // The text may be telling where to set it.
+    isSettings(removal.file)
+  );
+}
+
+/** For a name that has only moved: whether the text surely says that it is in the file which it left. */
+function isWrongPlace({ home }: RemovedName, role: Role): boolean {
+  if (role === "export" || home?.tie === "module") return true;
+  return home?.tie !== "listed" && (role === "member" || role === "string");
+}
+
+/** For a name that is gone: whether the page surely meant the one that the project had. */
+function isSameName(project: Project, one: RemovedName, role: Role): boolean {
+  const { name, file, form, block, removal, isOlderLine } = one;
+  const isSingledOut = leftHome(one) || removal.renamedTo !== undefined;
+  // A file that goes on without the name has dropped it. A deleted one may have moved to a library, or been a namesake.
+  const isFileKept = treeOf(project).has(removal.file);
+  // A line that was edited after the removal may mean something else, or come with the skill that brings the file back.
+  const wasMeant = isOlderLine || (one.wasThereThen && form !== "plain" && !isPrompt(file) && role !== "local");
+  if (!wasMeant && !isSingledOut) return false;
+  // Most samples show a style, and go on doing so after the code that they were taken from is deleted.
+  const usesType = file.kind === "instructions" && /^[A-Z]\w+\.|::/.test(one.written);
+  if (form === "sample") return usesType || (isFileKept && (isSingledOut || originOf(project, file) === "own"));
+  // A name that is not marked as code may be a word of the prose, and a shell's variable may be the reader's own.
+  if (form === "plain" && !isSingledOut && (role === "local" || isPrompt(file))) return false;
+  if (block.kind === "code" && VARIABLE.test(name) && (!isOlderLine || isPrompt(file) || !wasReadBySource(one)))
+    return false;
+  const byRole: Readonly<Record<Role, boolean>> = {
+    export: true,
+    member: isFileKept || !isPrompt(file),
+    // With hyphens it is often a package or a command, which lives on elsewhere.
+    string: isFileKept || (!isPrompt(file) && !name.includes("-")),
+    local: isFileKept && (isSingledOut || !isPrompt(file)),
+    use: removal.renamedTo !== undefined,
+  };
+  return byRole[role];
 }
 
 /** Undefined for a name that is not worth a word. */
-export function severityOfName(absent: AbsentName): "warning" | "info" | undefined {
-  const name = factsOf(absent);
-  const points = pointsOf(name.isGone ? (name.wasThere ? GONE : NEVER_THERE) : ELSEWHERE, name);
-  if (!severityOf(points)) return undefined;
-  const sum = points + pointsOfWording(name) - (isGeneric(name.file) || name.inInstalledSkill ? 6 : 0);
-  return severityOf(cappedUnlessProven(sum, { inOwnPage: name.origin() === "own", isProven: isProven(name) }));
+export function severityOfName(project: Project, one: RemovedName): "warning" | "info" | undefined {
+  const role = roleOf(project, one);
+  if ((role === "use" || !one.isGone) && !leftHome(one)) return undefined;
+  if ((one.isGone ? mayBeNamesake : mayStillOffer)(project, one, role)) return undefined;
+  const stance = stanceOf(project, one);
+  if (stance === "denies" || isGeneric(one.file) || isInstalledSkill(project, one.file)) return undefined;
+  const isProven = one.isGone ? isSameName(project, one, role) : isWrongPlace(one, role);
+  return isProven && stance === "relies" && originOf(project, one.file) !== "borrowed" ? "warning" : "info";
 }

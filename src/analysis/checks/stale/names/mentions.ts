@@ -1,5 +1,5 @@
 import { memoize } from "../../../../host/lazy.ts";
-import { isSource } from "../../../../knowledge/content/definitions.ts";
+import { isSource, languageOfSample, NOT_A_PROGRAM } from "../../../../knowledge/content/definitions.ts";
 import { taskCalls } from "../../../../knowledge/content/tasks/calls.ts";
 import type { Block } from "../../../../syntax/markdown/blocks.ts";
 import { writtenCommands } from "../../../../syntax/markdown/commands.ts";
@@ -22,8 +22,10 @@ export interface NameMention {
   readonly start: number;
   readonly file: InstructionFile;
   readonly block: Block;
-  /** `plain` is in prose, a sample or a diagram. */
-  readonly form: "span" | "command" | "plain";
+  /** `sample` is in a piece of a program, and `plain` in prose, data or a diagram. */
+  readonly form: "span" | "command" | "sample" | "plain";
+  /** Of its code block, if that is a programming language that we know. */
+  readonly language?: string;
   readonly isCall: boolean;
   /** It is the subject of a list's item or a table's row. */
   readonly opensEntry: boolean;
@@ -84,6 +86,12 @@ type Found = Omit<NameMention, "file" | "home">;
 
 const blank = (part: string): string => " ".repeat(part.length);
 
+/** By what stands before a name in a code span. */
+function formInSpan(lead: string): Found["form"] {
+  if (/^[\w./-]+ .*\btest/.test(lead)) return "command";
+  return /\{|= |^(?:"|(?:const|let|var) )/.test(lead) ? "sample" : "span";
+}
+
 function namesInCode(code: string, offset: number, block: Block, form: Found["form"]): Found[] {
   const text = code.replace(AROUND_NAME, blank);
   return Array.from(text.matchAll(WITH_COLONS.test(text) ? /\w.*/g : QUALIFIED)).flatMap(({ 0: written, index }) => {
@@ -100,7 +108,8 @@ function namesInCode(code: string, offset: number, block: Block, form: Found["fo
         written,
         start: offset + index + at,
         block,
-        form,
+        form: form === "span" ? formInSpan(text.slice(0, index)) : form,
+        language: languageOfSample(block.language),
         isCall,
         opensEntry: name === written && /^[*|\s]*`$/.test(lead),
       }));
@@ -111,7 +120,7 @@ function namesInBlock(block: Block): Found[] {
   const { text, start, language = "" } = block;
   if (block.kind !== "code" || SAMPLE_OF_TEXT.test(language)) return [];
   // Comments and strings are made up, except a tree's comments, and a command's one-word string: it may be a test filter.
-  const form = SHELL.test(language) ? "command" : "plain";
+  const form = SHELL.test(language) ? "command" : NOT_A_PROGRAM.test(language) ? "plain" : "sample";
   const code =
     form === "command"
       ? text.replace(/(?:^|\s)#.*|(?<=\s)"[^"\s]*[ |][^"\n]*"|(?<=\s)'[^'\s]*[ |][^'\n]*'/gm, blank)
@@ -158,8 +167,8 @@ function homeOf(project: Project, found: Found, pathsOf: (block: Block) => reado
       ? { path, tie: isDefined ? "defined" : !isSuffix && USED_IN.test(gap ?? "") ? "used" : "stated" }
       : undefined;
   }
-  // A list is often about the file in the line above it.
-  const label = paths.length > 0 ? block : introOf(block);
+  // A list of names is often about the file in the line above it.
+  const label = paths.length === 0 && found.opensEntry ? introOf(block) : block;
   const [only, other] = label && label.text.length <= 300 ? pathsOf(label) : [];
   const path = only && !other ? codeFileOf(project, only) : undefined;
   return homeOfQualifier(project, found) ?? (path ? { path, tie: "listed" } : undefined);

@@ -1,45 +1,27 @@
 import { removalsOf } from "../../../../host/history.ts";
 import type { Repository } from "../../../../host/host.ts";
-import { memoize } from "../../../../host/lazy.ts";
-import { defines, isDefinedIn, isSource, receives, TEST_FILE } from "../../../../knowledge/content/definitions.ts";
-import { groupOf } from "../../../../syntax/markdown/sentences.ts";
+import { defines, receives, TEST_FILE } from "../../../../knowledge/content/definitions.ts";
 import type { Project } from "../../project.ts";
 import { beforeRemoval } from "../before-removal.ts";
-import { isInstalledSkill } from "../files-in-use.ts";
-import { originOf } from "../page-origin.ts";
-import { hasExtension, isPage } from "../paths/mentions.ts";
-import { isBelow, type Tree, treeOf } from "../tree.ts";
-import { additions } from "../when-written.ts";
-import {
-  askedNames,
-  definersOf,
-  filesOfNames,
-  filesWithName,
-  hasInCode,
-  lastWordOf,
-  sourceAt,
-  withoutPrefix,
-} from "./code.ts";
+import { isBelow, treeOf } from "../tree.ts";
+import { askedNames, definersOf, filesOfNames, filesWithName, hasInCode, sourceAt } from "./code.ts";
 import { severityOfName } from "./evidence.ts";
-import type { AbsentName } from "./facts.ts";
 import { type EarlierLine, earlierLines, earlierModules, type NameRemoval, nameRemovals } from "./history.ts";
-import { isDistinctive, mentionedNames, type NameMention, wordsOfName } from "./mentions.ts";
+import { isDistinctive, type NameMention } from "./mentions.ts";
+import { severityOfUnknown } from "./never-there.ts";
 
-export type MissingName = AbsentName & { readonly severity: "warning" | "info" };
+/** A name that is not in the code, or not in the file where the text puts it. */
+export interface MissingName extends NameMention {
+  readonly severity: "warning" | "info";
+  readonly isGone: boolean;
+  readonly removal?: NameRemoval;
+}
 
 /** The file in which a name was defined, or else one in which it was used. */
 function likeliestFile(name: string, earlier: readonly EarlierLine[]): string | undefined {
   const rank = ({ text, path, isFromThen }: EarlierLine): number =>
     4 * Number(defines(text, name)) + 2 * Number(!TEST_FILE.test(path)) + Number(isFromThen);
   return earlier.toSorted((a, b) => rank(b) - rank(a))[0]?.path;
-}
-
-/** `ImportJob` for `ImportDataJob`: the name without one of its middle words, where a file of code is called that. */
-function lookalikeOf({ withStemOf }: Tree, name: string): string | undefined {
-  const words = /^[A-Z][^_]+$/.test(name) ? wordsOfName(name) : [];
-  const shorter = words.slice(1, -1).map((_, index) => words.toSpliced(index + 1, 1));
-  const filesOf = (parts: readonly string[]) => ["", "_", "-"].flatMap((mark) => withStemOf(parts.join(mark)));
-  return shorter.find((parts) => filesOf(parts).some((path) => hasExtension(path) && !isPage(path)))?.join("");
 }
 
 /** Whether the code contradicts the place that the text gives a name which it still has. */
@@ -54,20 +36,6 @@ function isMisplaced(project: Project, { name, written, home }: NameMention): bo
   // A file that still uses a name, or is merely listed beside it, is wrong only if the definition has moved.
   const isFlatlyWrong = home.tie !== "listed" && !hasInCode(sourceAt(project, home.path), name);
   return isFlatlyWrong || home.tie === "defined" || definersOf(project, name).length > 0;
-}
-
-/** For each list or table, whether its entries open with names that the project itself defines. */
-function listsOfOwnNames(project: Project): (group: object) => boolean {
-  const entriesOf = memoize((_group: object) => new Map<string, NameMention>());
-  for (const one of mentionedNames(project))
-    if (one.opensEntry && isDistinctive(one.name)) entriesOf(groupOf(one.block)).set(one.name, one);
-  const isOwn = ({ name, home }: NameMention): boolean =>
-    [...treeOf(project).withStemOf(name), ...definersOf(project, name)].some(isSource) ||
-    (home !== undefined && isDefinedIn(sourceAt(project, home.path).text, name));
-  return memoize((group: object) => {
-    const own = [...entriesOf(group).values()].filter(isOwn).length;
-    return own >= 2 && own >= 2 * (entriesOf(group).size - own);
-  });
 }
 
 /** The earlier lines of each suspect, and the commit that took it out of its file. */
@@ -101,71 +69,34 @@ function pastsOf(project: Project, repository: Repository, suspects: readonly Na
     const [edit] = files.flatMap((path) => removalOf(mention.name, path) ?? []);
     const removal: NameRemoval | undefined =
       edit ?? (deletion && { ...deletion, file: module, removed: [], added: [] });
-    return { mention, earlier, removal, wasModule: module !== "" };
-  });
-}
-
-function absentNames(project: Project, repository: Repository): AbsentName[] {
-  const filesOf = filesOfNames(project);
-  if (!filesOf) return [];
-  const suspects = askedNames(project).filter(
-    (one) => filesWithName(project, one.name).length === 0 || isMisplaced(project, one),
-  );
-  const pasts = pastsOf(project, repository, suspects).map((past) => {
-    const { mention, removal } = past;
-    return {
-      ...past,
-      removed: removal && { mention: { ...mention, written: mention.name }, removal },
-    };
-  });
-  const before = beforeRemoval(
-    project,
-    pasts.flatMap(({ removed }) => removed ?? []),
-  );
-  const gone = new Set(suspects.map(({ name }) => name).filter((name) => filesWithName(project, name).length === 0));
-  const balanceOf = memoize((_block: object) => ({ lacking: 0 }));
-  for (const { name, block } of mentionedNames(project)) balanceOf(block).lacking += gone.has(name) ? 1 : -2;
-  const listsOwnNames = listsOfOwnNames(project);
-  return pasts.map(({ mention, removed, ...past }) => {
-    const { name, home, block, file } = mention;
-    const place = home?.path ?? removed?.removal.file;
-    const homeText = place === undefined ? "" : sourceAt(project, place).text;
-    return {
-      ...mention,
-      ...past,
-      isGone: gone.has(name),
-      definers: definersOf(project, name),
-      isInComment: gone.has(name) && (filesOf(name).size > 0 || homeText.includes(name)),
-      isUsedAtHome: home !== undefined && hasInCode(sourceAt(project, home.path), name),
-      isOlderLine: removed !== undefined && before.hadLine(removed),
-      wasThereThen:
-        past.earlier.some(({ isFromThen }) => isFromThen) || (removed !== undefined && before.hadMention(removed)),
-      isToldByRemoval: () =>
-        additions(project).some(({ commit, text }) => commit === removed?.removal.commit && text.includes(name)),
-      isLastWordGone: lastWordOf(name).some((word) => filesOf(word).size === 0),
-      isFileGone: removed !== undefined && !treeOf(project).has(removed.removal.file),
-      mayHavePrefix: withoutPrefix(name).some((rest) => filesOf(rest).size > 0),
-      homeText,
-      isInFolder: home !== undefined && treeOf(project).isFolder(home.path),
-      lookalike: lookalikeOf(treeOf(project), name),
-      isAmongStrangers: balanceOf(block).lacking > 3,
-      // A key or an option is often derived from another spelling, unlike a function or a type.
-      isAmongOwn:
-        mention.opensEntry &&
-        (mention.isCall || /^[A-Z]+[a-z]/.test(name)) &&
-        gone.has(name) &&
-        past.earlier.length === 0 &&
-        listsOwnNames(groupOf(block)),
-      origin: () => originOf(project, file),
-      inInstalledSkill: isInstalledSkill(project, file),
-    };
+    return { ...mention, isGone: isGone(mention.name), earlier, removal, wasModule: module !== "" };
   });
 }
 
 export function missingNames(project: Project): MissingName[] {
-  const missing = (project.repository ? absentNames(project, project.repository) : []).flatMap((name) => {
-    const severity = severityOfName(name);
-    return severity ? { ...name, severity } : [];
+  if (!project.repository || !filesOfNames(project)) return [];
+  const suspects = askedNames(project).filter(
+    (one) => filesWithName(project, one.name).length === 0 || isMisplaced(project, one),
+  );
+  const pasts = pastsOf(project, project.repository, suspects);
+  const outdated = ({ file, start, name }: NameMention, removal: NameRemoval) => ({
+    mention: { file, start, written: name },
+    removal,
+  });
+  const before = beforeRemoval(
+    project,
+    pasts.flatMap((past) => (past.removal ? outdated(past, past.removal) : [])),
+  );
+  function severityOf(past: (typeof pasts)[number]) {
+    const { removal, earlier, isGone } = past;
+    if (!removal) return isGone && earlier.length === 0 ? severityOfUnknown(project, past) : undefined;
+    const wasThereThen = earlier.some(({ isFromThen }) => isFromThen) || before.hadMention(outdated(past, removal));
+    const isOlderLine = before.hadLine(outdated(past, removal));
+    return severityOfName(project, { ...past, removal, wasThereThen, isOlderLine });
+  }
+  const missing = pasts.flatMap((past) => {
+    const severity = severityOf(past);
+    return severity ? { ...past, severity } : [];
   });
   // When `Client` of `Client.connect` is gone, `connect` is no second finding.
   const ends = new Set(missing.map(({ file, start, name }) => `${file.path} ${start + name.length + 1}`));

@@ -1,0 +1,46 @@
+import type { Project } from "../../project.ts";
+import { isMainPage } from "../files-in-use.ts";
+import { hedgesAt } from "../hedges.ts";
+import { additions } from "../when-written.ts";
+import type { RemovedName } from "./evidence.ts";
+
+/**
+ * What the text makes of a name. `relies`: it says that the code has it now. `shows`: it may be an example or a record,
+ * which serves as well with an old name. `denies`: it says that the name is gone, forbidden or elsewhere.
+ */
+type Stance = "relies" | "shows" | "denies";
+
+/** In a line that is younger than the removal, these tell of the old code. */
+const LOOKS_BACK = /\b(?:older|original(?:ly)?|earlier|once|prior|had|used to|until)\b/i;
+/** Words such as "correct" and "usually" also make the hedge `example`, and say less. */
+const SAYS_EXAMPLE = /\b(?:e\.?g|(?<!an )ex[ae]mp|for instance|such as|like|ej|beispiel)|[例예]|命名|ример/i;
+const ABOUT_NAMING = /naming\b|\bnames (?:use|match|follow)\b/i;
+/** The rest of "`a`, `b`, etc.", from a name in it. */
+const ENDS_OPEN_LIST = /^[^`]*`(?:(?:, |\/)`[^`]+`)*(?:,? |\/)etc\b/;
+const FROM_LIBRARY = /^[^.]{0,60} from (?:the [\w -]{0,30}(?:library|SDK)\b|\[[^\]]*\]\(https:)/;
+const HEADS_RECORD = /\b(?:bugs?|known issues|race|history|incidents?|lessons?|post-?mortems?|new features)\b/i;
+
+export function stanceOf(project: Project, one: RemovedName): Stance {
+  const { name, file, block, start, form, home, removal, isOlderLine } = one;
+  const hedges = hedgesAt(file.markdown, block, start);
+  const at = start - block.start;
+  const [lead, rest] = [block.text.slice(Math.max(0, at - 150), at), block.text.slice(at, at + 200)];
+  const tellsOfRemoval = (): boolean =>
+    LOOKS_BACK.test(lead) ||
+    (removal.renamedTo !== undefined && block.text.includes(removal.renamedTo)) ||
+    additions(project).some(({ commit, text }) => commit === removal.commit && text.includes(name));
+  const isDenied = (["gone", "negated", "elsewhere"] as const).some((hedge) => hedges.get(hedge) === "close");
+  if (isDenied || FROM_LIBRARY.test(rest) || (!isOlderLine && tellsOfRemoval())) return "denies";
+
+  const intro = block.item?.list.intro;
+  const above = `${intro?.kind === "heading" ? "" : intro?.text.slice(-150)} ${lead.replace(/\([^()]*\)/g, "")}`;
+  const isExample =
+    hedges.has("sample") ||
+    ABOUT_NAMING.test(`${block.heading?.text} ${above}`) ||
+    (hedges.has("example") && (form === "sample" || (form !== "command" && SAYS_EXAMPLE.test(above)))) ||
+    (!home && ENDS_OPEN_LIST.test(rest));
+  // A table may set old names beside new ones while the code has both.
+  const mayTellOfEnd = (hedges.has("gone") || hedges.has("negated")) && (!isOlderLine || block.kind === "row");
+  const mayBeUnread = hedges.has("unread") && !(isOlderLine && isMainPage(project, file));
+  return isExample || mayTellOfEnd || mayBeUnread || HEADS_RECORD.test(block.heading?.text ?? "") ? "shows" : "relies";
+}
