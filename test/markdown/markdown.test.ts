@@ -118,3 +118,8 @@ test("patterns past the limits match nothing, and the others still work", () => 
   expect(paths.map(scope.matches)).toEqual([false, false, true]);
   expect(paths.map(globMatcher([...heavy, "*a".repeat(12), "*.ts"]))).toEqual([false, false, true]);
 });
+
+test("a table in a list item keeps its first row", () => {
+  const { blocks } = parseMarkdown("1. Index\n\n   Caption\n\n   | Name |\n   |-|\n   | one |\n");
+  expect(blocks.at(-1).header.text).toBe("| Name |");
+});
