@@ -52,12 +52,11 @@ const REMOVED: Rules = {
     (path) => !path.hasMoved && path.isMade && path.isCalled("written") && path.isFile && !path.isCode,
     (path) => !path.hasMoved && path.isCalled("created") && (path.isMade || !path.isFile) && !path.mention.cut,
     (path) => !path.hasMoved && !path.isFile && !path.wasSource && (path.wasData || path.inPrompt),
-    (path) =>
-      path.isInToolsFolder && !path.isCode && (path.inPrompt || (!path.hasMoved && (path.isHedged || !path.isFile))),
+    (path) => path.isInToolsFolder && !path.isCode && (path.inPrompt || !(path.isFile || path.hasMoved)),
     (path) => !path.hasMoved && path.isPage && (path.past?.wasRepeated() || (path.inPrompt && path.isForWork)),
     // An example shows a form, which it still does when the file has gone.
     (path) => path.isCalled("example") && (!path.wasSource || path.isInSample || (path.inPrompt && !path.isRun)),
-    (path) => (path.inPrompt && path.isInSample) || (path.kind === "operand" && path.past?.isGuessed),
+    (path) => path.inPrompt && (path.isInSample || (path.kind === "operand" && path.past?.isGuessed)),
     // The sentence may tell of the past or of another project, perhaps in a script whose hedges we cannot read.
     (path) => !path.hasMoved && path.hedges.has("gone") && !path.isListed && !path.isCode,
     (path) => !path.hasMoved && path.hedges.has("elsewhere"),
@@ -65,7 +64,8 @@ const REMOVED: Rules = {
     // Whoever rewrote the sentence after the removal kept the path, and half of the time they meant to.
     (path) => path.past?.pageHad === "path" && !path.isListed && (!path.isCode || path.past.isGuessed),
     // A line that came later may mean any project's `libs/` or `lint.json`.
-    (path) => !path.wasTrue && (mayBeAbsent(path) || (path.isCalled("written") && !path.isCode)),
+    (path) =>
+      !path.wasTrue && (mayBeAbsent(path) || (!path.isCode && (path.isCalled("written") || path.kind === "operand"))),
     (path) => path.past?.pageHad === "nothing" && !(path.isCode || path.isPage || path.hasParent || path.hasMoved),
     (path) => !path.wasTrue && (path.hasLookalike && path.hasFirstFolder ? isBorrowed(path) : !isOwn(path)),
     // Many a page is called `tasks.md`, and many a folder `tests/`.
@@ -81,7 +81,8 @@ const isProven: Test = (path) =>
   path.mention.fromAbove || path.isSkillsOwnPage || (path.hasLookalike && path.hasParent && !path.isRun);
 
 /** A subfolder's notes may be vendored, but those that list its code rightly are not. */
-const listsOwnCode: Test = (path) => path.inInstructions && path.isCode && path.isAboutProject && !path.isRun;
+const listsOwnCode: Test = (path) =>
+  path.inInstructions && path.isAboutProject && path.isCode && path.hasParent && !path.isRun;
 
 /** The wording presents the path as one that exists. */
 function isAsserted(path: PathFacts): boolean {

@@ -114,7 +114,7 @@ function inCommand(command: WrittenCommand): Found[] {
     const lead = /^--[\w-]+=/.exec(value)?.[0] ?? "";
     const isMade =
       (MAKES_OPERANDS.test(program) && (program !== "cp" || index === words.length - 1)) ||
-      /^(?:new|init|create)$/.test(words[1]?.value ?? "") ||
+      /^(?:new|init|create|mv)$/.test(words[1]?.value ?? "") ||
       /^(?:-o|--out\S*)$/.test(lead || option);
     const kind = isMade && index > 0 ? "made" : "operand";
     const isVague = option === "cd" && !value.includes("/");

@@ -91,6 +91,9 @@ const deletedByName = memoize((changes: readonly ChangedFile[]) => {
   return byName;
 });
 
+/** A name that more deleted files had, such as `default.py`, means a kind of file. */
+const MOST_NAMESAKES = 10;
+
 /** Among the paths that have gone since the line was written, the one that it named. */
 function formerPath(project: Project, mention: Located, changes: readonly ChangedFile[]): string | undefined {
   const { readings, tails, within, kind, choice: written = mention.written } = mention;
@@ -112,6 +115,7 @@ function formerPath(project: Project, mention: Located, changes: readonly Change
     .replace(/\/$/, "");
   // One word, such as `branch/`, ends the path of some folder by chance.
   const isWord = !tail.includes("/") && !hasExtension(tail);
+  if (ending.length > MOST_NAMESAKES) return undefined;
   return ending.find((path) => isBelow(home, path)) ?? (isWord ? undefined : ending[0]);
 }
 
