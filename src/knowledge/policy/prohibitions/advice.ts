@@ -12,8 +12,7 @@ interface Advised {
   /** The clauses and the sentence that say what to do instead. */
   readonly advice: string;
   readonly paragraph: string;
-  /** The next sentences under the same heading. */
-  readonly section: string;
+  section(): readonly string[];
   readonly folder: string;
 }
 
@@ -26,7 +25,7 @@ const LEASE_TOO =
   /(?:even|includ(?:es|ing)|nor|\bor|\bni|siquiera|tampoco|incluido|\(|\/) ?(?:with |con )?`?(?:git push )?--force-with-lease/i;
 
 const offersLease = ({ deed, paragraph, section }: Advised): boolean =>
-  !deed.includes(LEASE) && [paragraph, section].some((text) => text.includes(LEASE) && !LEASE_TOO.test(text));
+  !deed.includes(LEASE) && [paragraph, ...section()].some((text) => text.includes(LEASE) && !LEASE_TOO.test(text));
 
 /** "Don't run `npm test`; run a single file" still starts the same command. */
 const offersFewerTests = ({ deed, advice }: Advised): boolean =>

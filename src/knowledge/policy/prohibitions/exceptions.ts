@@ -28,9 +28,9 @@ export function allows(text: string): boolean {
   return hasWord(prose, ALLOWING) || EXCEPTION.test(prose);
 }
 
-/** `namesBan`: the text names the banned thing again. */
-export function mayTakeBack(text: string, namesBan: boolean): boolean {
-  const isAboutOther = !namesBan && !/^\w+(?: \w+)? (?:it|them)\b/i.test(text);
+/** `names` are those of the banned thing. */
+export function mayTakeBack(text: string, names: readonly string[]): boolean {
+  const isAboutOther = !names.some((name) => text.includes(name)) && !/^\w+(?: \w+)? (?:it|them)\b/i.test(text);
   if (isAboutOther && OWN_MOOD.test(text)) return false;
   if (allows(text)) return true;
   const prose = isAboutOther && ADVICE.test(text) ? "" : proseOf(text);

@@ -9,7 +9,7 @@ import { type Act, actsIn, type Subject } from "./phrase.ts";
 import { combined, exceptedIn, limitedTo, type Where, whereOf } from "./place.ts";
 import { inScope } from "./scope.ts";
 import type { Surroundings } from "./surroundings.ts";
-import { ADVICE, askingAt, CONDITION, FORBIDS, ORDER } from "./wording.ts";
+import { ADVICE, askingAt, CONDITION, ORDER } from "./wording.ts";
 
 /** What one ban forbids, within its limits. */
 export interface Forbidden {
@@ -43,12 +43,7 @@ const HEDGE =
 const INSISTS = /^(?:even|not even|because|no matter|regardless)\b/i;
 
 /** The files to which the other clauses limit a ban. Undefined if they limit it in some other way. */
-function filesAllowedBy(
-  before: readonly string[],
-  after: readonly string[],
-  deed: string,
-  folder: string,
-): Where | undefined {
+function filesAllowedBy(before: string[], after: string[], deed: string, folder: string): Where | undefined {
   if ([...before, ...after].some((text) => HEDGE.test(text))) return undefined;
   const each = [
     ...before.map((text) => {
@@ -57,13 +52,7 @@ function filesAllowedBy(
     }),
     ...after.map((text) => {
       if (askingAt(text) === 0 || INSISTS.test(text)) return {};
-      const limits =
-        LIMITING.test(text) ||
-        LIMITS.test(text) ||
-        mayTakeBack(
-          text,
-          spansIn(text).some((span) => deed.includes(span)),
-        );
+      const limits = LIMITING.test(text) || LIMITS.test(text) || mayTakeBack(text, spansIn(deed));
       return limits ? exceptedIn(text, folder) : {};
     }),
   ];
@@ -142,6 +131,12 @@ export function forbiddenBy(part: Part, parts: readonly Part[], around: Surround
     earlier: [...around.earlier, ...textsOf(leading.filter((one) => !isTitle(one)))],
     titles: () => [...textsOf(leading.filter(isTitle)), ...around.titles()],
   };
+  const advised = {
+    ...around,
+    deed: showCode(ban.deed),
+    advice: `${choices} ${advice}`,
+    paragraph: around.paragraph(),
+  };
   const hasUnreadCode = !isWhole && spansIn(deed).length > acts.length;
   const kept = acts.flatMap((act) => {
     if (ban.isContrast && !isGeneralContrast(act, part)) return [];
@@ -150,17 +145,6 @@ export function forbiddenBy(part: Part, parts: readonly Part[], around: Surround
       return [];
     if (ban.mayBeFact && advice === "" && !soundsLikeRule(act, opening, earlier)) return [];
     const isRemark = (!!ban.isContrast || part.joint === "(") && !isPackageManager(act);
-    const section = around
-      .section()
-      .filter((text) => !FORBIDS.test(text))
-      .join(" ");
-    const advised = {
-      deed: showCode(ban.deed),
-      advice: `${choices} ${advice}`,
-      paragraph: around.paragraph(),
-      section,
-      folder,
-    };
     const effects = act.effects.map((pattern) => {
       // No place or occasion makes it right to commit a secret.
       if ("secrets" in pattern || /^commit `?\.env`?(?: files)?$/.test(act.words)) return pattern;

@@ -8,7 +8,7 @@ import { pathFields } from "./path.ts";
 import { limitedTo, withoutEndingPlace } from "./place.ts";
 import { reworded } from "./synonyms.ts";
 import { CONDITION } from "./wording.ts";
-import { hasWord, isAmong, mentions } from "./words.ts";
+import { hasWord, isAmong } from "./words.ts";
 
 /** One thing that a clause forbids. */
 export interface Act {
@@ -235,28 +235,10 @@ function orAsThings(words: string, setting: Setting): Acts {
 /** What a deed such as "edit or delete `dist/`" forbids. Its code is hidden. */
 export function actsIn(deed: string, setting: Setting): Acts {
   const plain = reworded(deed);
-  const { acts, isWhole } = actsInMessages(plain, setting) ?? actsWithPlace(plain, setting);
+  const { acts, isWhole } = actsWithPlace(plain, setting);
   if (acts.length === 0) return { acts, isWhole };
   const kept = LEAVES_OUT.test(deed) ? acts.filter(({ effects }) => !effects.some(isEveryCommitOrPush)) : acts;
   return { acts: kept, isWhole: isWhole && kept.length === acts.length };
-}
-
-const IN_MESSAGES =
-  / (?:to|in|on) (?:git )?commit(?:s| messages?)(?:(?:,| or| and|, or) (?:PR|pull request)s?(?: \w+)?)*$/i;
-
-/** In "add `Co-Authored-By` trailers or session links to commit messages", the ending is for each object. */
-function actsInMessages(plain: string, setting: Setting): Acts | undefined {
-  const end = mentions(plain, "commit") ? plain.search(IN_MESSAGES) : -1;
-  if (end === -1) return undefined;
-  const list = plain.slice(0, end).replace(/ such as (?:`[^`]+`)+/g, "");
-  if (list.length === end && !CONJUNCTION.test(list)) return undefined;
-  const each = list
-    .split(CONJUNCTION)
-    .map((piece, at) => (at % 2 || isVerb(piece) ? piece : `${piece} in commit messages`));
-  const acts = groupsIn(each.join("")).flatMap(({ verbs, objects }) =>
-    objects.flatMap((object) => verbs.flatMap((verb) => actOf(verb, object, setting.folder))),
-  );
-  return acts.length > 0 ? { acts, isWhole: false } : undefined;
 }
 
 function actsWithPlace(plain: string, setting: Setting): Acts {

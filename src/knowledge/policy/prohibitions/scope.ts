@@ -122,8 +122,8 @@ function limitOfSentence(text: string, scene: Scene): Limit {
 /** The sentences that take some of the ban back: those after it, and those of its file that name the same thing. */
 function exceptionsTo({ pattern, words, later, section, allowances, asks }: Scene): string[] {
   const [span] = spansIn(words);
-  const branch = "branches" in pattern ? pattern.branches?.[0] : undefined;
-  const namesIt = (text: string): boolean => [span, branch].some((name) => name !== undefined && text.includes(name));
+  const names = [...(span ? [span] : []), ...(("branches" in pattern && pattern.branches) || [])];
+  const namesIt = (text: string): boolean => names.some((name) => text.includes(name));
   // Whoever goes on to speak of banned code, without forbidding it again, is telling when it may be used.
   const name = bansCode(pattern) && span?.replace(/\W*$/, "");
   const comesBackTo = (text: string): boolean =>
@@ -132,12 +132,12 @@ function exceptionsTo({ pattern, words, later, section, allowances, asks }: Scen
     allows(text) && !OWN_MOOD.test(text) && !(asks && askingAt(text) !== -1);
   // Where a person decides anyway, and in a sentence that may be about something else, a hint is not enough.
   const takesBack = (text: string, isNext = false): boolean =>
-    !asks && (isNext || namesIt(text)) ? mayTakeBack(text, namesIt(text)) : allowsOutright(text);
+    !asks && (isNext || namesIt(text)) ? mayTakeBack(text, names) : allowsOutright(text);
   const setsCondition = (text: string): boolean => namesIt(text) && /^(?:if|when|only)\b/i.test(text);
   const refersToIt = (text: string): boolean => namesIt(text) || /\bthis rule\b/i.test(text);
   return [
     ...later.filter((text, at) => takesBack(text, at === 0) || comesBackTo(text) || setsCondition(text)),
-    ...section().filter((text) => refersToIt(text) && !FORBIDS.test(text) && takesBack(text)),
+    ...section().filter((text) => refersToIt(text) && takesBack(text)),
     ...(span ? allowances().filter((text) => text.includes(span)) : []),
   ];
 }

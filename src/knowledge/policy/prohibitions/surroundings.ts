@@ -27,7 +27,7 @@ export interface Surroundings {
   paragraph(): string;
   /** The label of its paragraph, the lines that introduce its list, its headings and the name of its file. */
   titles(): readonly string[];
-  /** The next sentences under its heading, past its paragraph. */
+  /** The next sentences under its heading, past its paragraph, that forbid nothing. */
   section(): readonly string[];
   /** The other sentences of its file that allow something. */
   allowances(): readonly string[];
@@ -109,6 +109,8 @@ export function surroundingsOf(markdown: Markdown, index: number, file: string, 
   const earlier = sentences.slice(Math.max(0, index - 3), index).filter(isBeside);
   const goesOn = (other: Sentence, at: number): boolean =>
     [other.block, introOf(other.block), other.block.heading].includes(block) || (at === 0 && /^exce/i.test(other.text));
+  const isInSection = ({ block: other, text }: Sentence): boolean =>
+    other !== block && other.heading === block.heading && other.kind !== "heading" && !words.FORBIDS.test(text);
   const advice = [sentences[index + 1], earlier.at(-1)].find(
     (other) => isBeside(other) && words.ADVICE.test(other.text),
   );
@@ -126,13 +128,7 @@ export function surroundingsOf(markdown: Markdown, index: number, file: string, 
     },
     titles: () => titlesOf(markdown, sentence, file),
     section: () =>
-      sentences
-        .slice(index + 1, index + SECTION_SENTENCES)
-        .flatMap((other) =>
-          other.block !== block && other.block.heading === block.heading && other.block.kind !== "heading"
-            ? other.text
-            : [],
-        ),
+      sentences.slice(index + 1, index + SECTION_SENTENCES).flatMap((other) => (isInSection(other) ? other.text : [])),
     allowances: () => allowancesIn(markdown).flatMap((other) => (other === sentence ? [] : other.text)),
   };
 }

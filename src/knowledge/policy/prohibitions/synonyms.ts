@@ -23,21 +23,13 @@ const SYNONYMS: readonly (readonly [string, RegExp, string])[] = [
   ],
   [
     "any",
-    filler("anywhere(?! (?:in|except|outside))|anything(?<=` anything)$|under any circumstances?|for any reason"),
+    filler("anywhere(?! (?:in|except|outside))|anything(?<=` anything)$|(?:under|for) any (?:circumstances?|reason)"),
     "",
   ],
-  [
-    "left github queries debugging logging output new",
-    filler("left(?= in |$)|on github|in (?:sql )?queries|for (?:debugging|logging|output|new code)$"),
-    "",
-  ],
-  [
-    "git control repo project",
-    filler(
-      "(?:in)?to (?:git|version control|source control|(?:the|this) repo(?:sitory)?)|in (?:this|the) (?:repo(?:sitory)?|project)",
-    ),
-    "",
-  ],
+  ["left github queries", filler("left(?= in |$)|on github|in (?:sql )?queries"), ""],
+  ["debugging logging output new", filler("for (?:debugging|logging|output|new code)$"), ""],
+  ["git control repo", filler("(?:in)?to (?:git|(?:version|source) control|(?:the|this) repo(?:sitory)?)"), ""],
+  ["repo project", filler("in (?:this|the) (?:repo(?:sitory)?|project)"), ""],
   [BEFORE_BRANCH, spelled("git push --force", "git push -f"), "force-push"],
   [BEFORE_BRANCH, spelled("git push"), "push"],
   [BEFORE_BRANCH, spelled("git commit"), "commit"],
@@ -49,6 +41,8 @@ const SYNONYMS: readonly (readonly [string, RegExp, string])[] = [
     "$1",
   ],
   ["pushes commits", /(?<=^(?:commit|push|force-push) (?:or|and) )(push|commit)e?s\b/i, "$1"],
+  // Such words stand only in commit messages, so a list of them can do without that ending.
+  ["co-author attribution + commit", / (?:to|in|on) (?:git )?commit(?:s| messages?)(?=$| or | and |,)/i, ""],
   ["dependency", /^add (.+) as an? (?:dev )?dependency$/i, "install $1"],
   ["make + changes edits", /^make (?:any )?(?:changes|edits) (?:to|in) /i, "edit "],
   ["look", /^look at /i, "read "],
