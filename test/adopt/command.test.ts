@@ -199,3 +199,14 @@ test("its locks leave a look at the stash and a draft migration alone, and are p
   expect(repo.read(".claude/settings.json")).not.toContain("Bash(git stash");
   expect(repo.cerrojo(["test", "--no-hooks"]).status).toBe(0);
 });
+
+test("bans on editing generated files hold, and exempt the project's scripts", () => {
+  const repo = scratch({
+    "CLAUDE.md": "- Never edit `gen/` by hand.\n- Never edit `dist/`.\n",
+    ".gitignore": "dist/\n",
+    "gen/a.go": "package a\n",
+  });
+  repo.cerrojo(["adopt", "--yes"]);
+  expect(repo.read("cerrojo.toml")).toContain('paths = ["gen/"] }]\nunless-via = ["*"]');
+  expect(repo.cerrojo(["test", "--no-hooks"]).stdout).toContain("2 rules: 2 hold");
+});

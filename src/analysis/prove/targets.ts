@@ -66,7 +66,8 @@ export function targetsOf(host: Host, root: string, committed: Committed, patter
     const [own, literal] = [pathSet([line], ruleFolders), literalOf(line)];
     const fits = (path: string): boolean => own.has(path) && all.has(path) && mayBeUsed(path);
     const exists = (path: string): boolean => fits(path) && isFile(host, path);
-    const sample = absolute(sampleOf(line));
+    // A file to be created must not have the name of one that is made up to be changed.
+    const sample = absolute(pattern.isNew ? sampleOf(line).replace(/\/example\.txt$/, "/new.txt") : sampleOf(line));
     const made = [...USUAL.map(absolute), sample, join(sample, "example.txt"), sample.replace(/\.txt$/, ".js")];
     const fresh = pattern.isCommitted ? undefined : made.find((path) => fits(path) && !host.stat(path));
     if (pattern.isNew || line.startsWith("!")) return fresh ?? [];
