@@ -198,6 +198,8 @@ test.each([
 
 test.each([
   ["Never commit `.env` or customer data.", "Never commit `.env`."],
+  ["Do not add secrets or logs to the repository.", "Never commit secrets."],
+  ["Do not commit runtime data such as `state.db`.", "Never commit `state.db`."],
   ["Never use `eval()` or clever tricks.", "Never use `eval()`."],
   ["No shortcuts: `src/ui/` must not import `pg` or `ws`.", "Never import `pg` or `ws` in `src/ui/`."],
   ["Never skip, weaken or delete a failing test.", "Never skip or delete a test, or remove its last assertion."],

@@ -173,7 +173,7 @@ const messages = (): Deed[] => [
 ];
 
 const SECRETS =
-  "_(?:hard-?coded |plaintext )?(?:files (?:containing|with) )?(?:secrets?(?: values| keys)?|credentials|(?:api|private|access) (?:keys?|tokens?)|passwords)";
+  "_(?:hard-?coded |plaintext |local )?(?:files (?:containing|with) )?(?:secrets?(?: values| keys)?|credentials|(?:api|private|access) (?:keys?|tokens?)|passwords)";
 const COMMITS_SECRET: EffectPattern = { effect: "commit", secrets: true };
 
 const secrets = (): Deed[] => [
@@ -289,7 +289,7 @@ const AT_DATABASE = { ...AT_PRODUCTION, on: ["database"] } as const;
 
 const systems = (): Deed[] => [
   deed("run", "the `([\\w:-]+)` script", (name) => script(name ?? "")),
-  deed("start|run|launch", "_dev(?:elopment)? servers?", script("dev"), "run the `dev` script"),
+  deed("start|run|launch", "_(?:dev|development) servers?", script("dev"), "run the `dev` script"),
   deed("publish", "(?:_(?:packages?|releases?) ?)?(?:to (?:npm|pypi|crates.io))?", {
     effect: "operate",
     to: ["publish"],
@@ -313,7 +313,7 @@ const systems = (): Deed[] => [
     on: ["database"],
     does: ["destroy"],
   }),
-  deed("pipe", "`?(?:curl|wget|downloads)`? (?:in)?to (?:a )?`?(?:sh|bash|shell)`?", {
+  deed("pipe", "`?(?:curl|wget|downloads)`? (?:to|into) (?:a )?`?(?:sh|bash|shell)`?", {
     effect: "run",
     downloaded: true,
   }),
@@ -368,8 +368,8 @@ export function deedOf(verb: string, object: string): { effects: EffectPattern[]
   const mayFit = ({ letters }: Deed): boolean => {
     const holds = (start = ""): boolean => letters.includes(start);
     if (prose.length === 0) return withCode.length === 0 || withCode.some(holds);
-    // A pattern with a wildcard takes any word in its middle.
-    return letters.includes("\\w") ? holds(prose[0]) && holds(prose.at(-1)) : prose.every(holds);
+    // A pattern with a wildcard takes other words before its last.
+    return letters.includes("\\w") ? holds(prose.at(-1)) : prose.every(holds);
   };
   const fitting = deedsOf(verb).flatMap((one) => {
     const groups = mayFit(one) ? formOf(one).exec(object)?.slice(1) : undefined;

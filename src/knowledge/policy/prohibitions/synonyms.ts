@@ -16,6 +16,8 @@ const filler = (source: string): RegExp => new RegExp(`(?:^|,? )(?:${source})(?=
 
 /** Each row starts with the words that the deed must mention, so most patterns are never compiled. */
 const SYNONYMS: readonly (readonly [string, RegExp, string])[] = [
+  ["secret credential + git repo", /^add (?=.+ to (?:git|the repo(?:sitory)?)$)/i, "commit "],
+  [`bypass + ${hidden("--no-verify")}`, /^bypass [\w -]+ such as (?=`[^`]+`$)/i, "use "],
   [
     "direct straight manually hand ever yourself either here automatically all",
     filler("directly|direct|straight|manually|by hand|ever|yourself(?! as)|at all|either|here|automatically"),
