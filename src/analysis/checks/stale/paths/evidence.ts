@@ -30,10 +30,15 @@ const LINK: Rules = {
   ],
   doubts: [
     (path) => !path.hasLookalike && !path.past && (path.hedges.has("example") || path.isMade),
+    (path) =>
+      !path.hasLookalike && !path.past && path.inPrompt && !path.isPage && path.mention.written.startsWith("../"),
     // A library's documentation, pasted into a rule.
     (path) => !path.hasLookalike && !path.past && path.isAboutOthers && !path.inSkill && path.origin() === "unknown",
   ],
 };
+
+/** A deleted page or folder whose path only ends like the written one. */
+const mayBeNamesake: Test = (path) => path.past?.isGuessed && !path.hasMoved && !(path.isFile && path.wasSource);
 
 /** Git shows the path deleted or moved. Most doubts are that it comes and goes, or that the text means a namesake. */
 const REMOVED: Rules = {
@@ -52,7 +57,8 @@ const REMOVED: Rules = {
     (path) => !path.hasMoved && path.isMade && path.isCalled("written") && path.isFile && !path.isCode,
     (path) => !path.hasMoved && path.isCalled("created") && (path.isMade || !path.isFile) && !path.mention.cut,
     (path) => !path.hasMoved && !path.isFile && !path.wasSource && (path.wasData || path.inPrompt),
-    (path) => path.isInToolsFolder && !path.isCode && (path.inPrompt || !(path.isFile || path.hasMoved)),
+    (path) =>
+      path.isInToolsFolder && !path.isCode && (path.inPrompt || (!path.hasMoved && (path.isHedged || !path.isFile))),
     (path) => !path.hasMoved && path.isPage && (path.past?.wasRepeated() || (path.inPrompt && path.isForWork)),
     // An example shows a form, which it still does when the file has gone.
     (path) => path.isCalled("example") && (!path.wasSource || path.isInSample || (path.inPrompt && !path.isRun)),
@@ -69,10 +75,8 @@ const REMOVED: Rules = {
     (path) => path.past?.pageHad === "nothing" && !(path.isCode || path.isPage || path.hasParent || path.hasMoved),
     (path) => !path.wasTrue && (path.hasLookalike && path.hasFirstFolder ? isBorrowed(path) : !isOwn(path)),
     // Many a page is called `tasks.md`, and many a folder `tests/`.
-    (path) =>
-      !path.hasMoved &&
-      !(path.isFile && path.wasSource) &&
-      (path.past?.isGuessed ? path.inSkill || !isOwn(path) : !path.isFile && isBorrowed(path)),
+    (path) => mayBeNamesake(path) && ((path.isOnePart && !path.isListed) || path.inSkill || !isOwn(path)),
+    (path) => !path.hasMoved && !path.isFile && isBorrowed(path),
   ],
 };
 
@@ -113,7 +117,11 @@ const UNKNOWN: Rules = {
   ],
   doubts: [
     (path) => path.isHedged && !path.mention.fromAbove,
-    (path) => path.inPrompt && path.isAboutOthers && !path.isSkillsOwnPage && !path.mention.fromAbove,
+    // A prompt often shows the layout or the settings of the projects that it is used on.
+    (path) =>
+      path.inPrompt &&
+      !(path.isSkillsOwnPage || path.mention.fromAbove) &&
+      (path.isAboutOthers || path.kind === "drawn" || !(path.isCode || path.isPage || path.hasLookalike || path.isRun)),
     (path) => !isProven(path) && !((path.hasLookalike || isAsserted(path)) && (listsOwnCode(path) || isOwn(path))),
   ],
 };

@@ -60,7 +60,7 @@ export function factsOf(project: Project, absence: Absence) {
   const { kind, file, block, start, written, anchored } = mention;
   const tree = treeOf(project);
   const before = block.text.slice(Math.max(0, start - block.start - 24), start - block.start);
-  const isFile = hasExtension(written);
+  const isFile = hasExtension(written) || (past?.files.length === 1 && `/${past.files[0]}`.endsWith(`/${written}`));
   const isCursorLink = file.markdown.text.endsWith("](mdc:", start);
   // Cursor puts the name of the workspace's folder first where several are open.
   const hasWorkspaceFirst =
@@ -80,6 +80,7 @@ export function factsOf(project: Project, absence: Absence) {
     isPage: isPage(written),
     isCode: isCode(written),
     isBareName: !written.includes("/"),
+    isOnePart: !/\/./.test(written),
     isDeep: written.split("/").filter(Boolean).length >= 3,
     isInToolsFolder: TOOLS_FOLDER.test(written),
     isSkillsOwnPage,

@@ -16,7 +16,8 @@ function matcherOf(pattern: string): ((path: string) => boolean) | undefined {
   return /^[\w./-]*\*[\w./*-]*$/.test(glob) ? globMatcher([glob, `${glob}/**`]) : undefined;
 }
 
-const namesNewFile = (pattern: string): boolean => /[{<]\w+[}>][^/]*[{<]\w+[}>][^/]*$/.test(pattern);
+/** Two stand-ins in a file's name, or three in its path, tell how to name a new file. */
+const namesNewFile = (pattern: string): boolean => /[{<][^/]*[{<][^/]*$|(?:[{<][^{<]*){3}/.test(pattern);
 
 /** Patterns such as `themes/{brand}/fonts/` whose folder is there, and which matched code when written but match nothing now. */
 export function* emptiedPatterns(project: Project): Generator<Claim> {
