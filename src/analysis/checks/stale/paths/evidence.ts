@@ -18,22 +18,25 @@ const isOwn: Test = (path) => path.origin() === "own";
 const isBorrowed: Test = (path) => path.origin() === "borrowed";
 
 /** A link is meant to lead somewhere, even if the sentence has the agent write there or calls the target old. */
-const LINK: Rules = {
-  evidence: [(path) => path.past || path.isFile || path.hasFirstFolder || path.hasLookalike],
+const excusesLink: Test = (path) => !path.wasTrue && (["sample", "optional", "negated"] as const).some(path.isCalled);
+
+const REMOVED_LINK: Rules = { evidence: [({ past }) => past], excuses: [excusesLink], doubts: [] };
+
+const UNKNOWN_LINK: Rules = {
+  evidence: [(path) => path.isFile || path.hasFirstFolder || path.hasLookalike],
   excuses: [
-    (path) => !path.wasTrue && (["sample", "optional", "negated"] as const).some(path.isCalled),
-    (path) => !path.past && (path.isPatternOrAddress || (path.isCalled("example") && !path.hasLookalike)),
+    (path) => excusesLink(path) || path.isPatternOrAddress || (path.isCalled("example") && !path.hasLookalike),
     // These pages may themselves be samples, or copies of some site's documentation.
-    (path) => !path.past && (path.inNotesOnSamples || (path.inSupportingPage && !path.hasLookalike)),
+    (path) => path.inNotesOnSamples || (path.inSupportingPage && !path.hasLookalike),
     // In a borrowed page, the team can mend only a folder that it forgot to copy, or a link to its own pages.
-    (path) => !path.past && !path.lacksOwnFolder && (path.inPrompt || !path.hasParent) && isBorrowed(path),
+    (path) => !path.lacksOwnFolder && (path.inPrompt || !path.hasParent) && isBorrowed(path),
   ],
   doubts: [
-    (path) => !path.hasLookalike && !path.past && (path.hedges.has("example") || path.isMade),
-    (path) =>
-      !path.hasLookalike && !path.past && path.inPrompt && !path.isPage && path.mention.written.startsWith("../"),
+    (path) => !path.hasLookalike && (path.hedges.has("example") || path.isMade),
+    // A prompt may link to code that it makes up, or is about to install.
+    (path) => !path.hasLookalike && path.inPrompt && !path.isPage && path.mention.written.startsWith("../"),
     // A library's documentation, pasted into a rule.
-    (path) => !path.hasLookalike && !path.past && path.isAboutOthers && !path.inSkill && path.origin() === "unknown",
+    (path) => !path.hasLookalike && path.isAboutOthers && !path.inSkill && path.origin() === "unknown",
   ],
 };
 
@@ -94,7 +97,7 @@ function isAsserted(path: PathFacts): boolean {
   return path.opensEntry || (path.isPointedTo && (path.isPage || !path.isFile));
 }
 
-/** Git never knew the path. Fewer than one such path in fifty is a mistake, so its surroundings must speak for it. */
+/** Git never knew the path. Very few such paths are mistakes, so its surroundings must speak for it. */
 const UNKNOWN: Rules = {
   evidence: [
     (path) => path.mention.fromAbove || (path.isSkillsOwnPage && path.isListed),
@@ -128,7 +131,8 @@ const UNKNOWN: Rules = {
 
 /** Undefined for a path that is not worth a word. Tests that ask for a page's origin may start git, so they come last. */
 export function severityOfPath(path: PathFacts): "warning" | "info" | undefined {
-  const { evidence, excuses, doubts } = path.isLink ? LINK : path.past ? REMOVED : UNKNOWN;
+  const [ifRemoved, ifUnknown] = path.isLink ? [REMOVED_LINK, UNKNOWN_LINK] : [REMOVED, UNKNOWN];
+  const { evidence, excuses, doubts } = path.past ? ifRemoved : ifUnknown;
   const applies = (test: Test): unknown => test(path);
   if (!evidence.some(applies) || excuses.some(applies)) return undefined;
   return (["warning", "info"] as const)[doubts.filter(applies).length];

@@ -32,7 +32,7 @@ export interface Absence {
 const POINTS_TO =
   /(?:\bsee|\bread|\bconsult|refer to|\bver|\bvéase|\bleer?|\bconsultar?|\bref(?:erence)?|\bpointer|\bdetails)(?: also)?[:*\s]*`?$/i;
 /** A tool's own folder, whose files its users write as they go. */
-const TOOLS_FOLDER = /^\.(?!\.?\/|(?:claude|agents|cursor|github|husky)\/)[^/]*\//;
+const TOOLS_FOLDER = /^\.(?!\.?\/|(?:claude|agents|cursor|github|husky|circleci|devcontainer|storybook)\/)[^/]*\//;
 const SKILLS_OWN_PAGE = /^(?:\.\/)?references?\/[^/]+\.md$/;
 const DATA = /\.(?:db|sqlite3?|log|jsonl|csv|parquet|png|jpe?g|gif|pdf|gitkeep|keep|gitignore)$/;
 const PHASE = /\b(?:phase|fase|milestone|sprint) \d/i;
