@@ -7,10 +7,12 @@ const npm = (...args) => execFileSync(process.execPath, [process.env.npm_execpat
 
 // In a global install from git, npm's inner install inherits --global, and so brings no build tools.
 if (!existsSync("node_modules/esbuild")) npm("ci", "--global=false", "--prefix=.", "--include=dev", "--ignore-scripts");
-await import("./build.mjs");
+// In an install from git, npm runs this twice in one temporary clone.
+const isTemporaryClone = basename(process.cwd()).startsWith("git-clone");
+if (!(isTemporaryClone && existsSync("dist/cli.cjs"))) await import("./build.mjs");
 
 // That inner install also left a link to this temporary clone where the package is about to be unpacked.
-if (process.env.npm_config_global === "true" && basename(process.cwd()).startsWith("git-clone")) {
+if (process.env.npm_config_global === "true" && isTemporaryClone) {
   const slot = join(npm("root", "--global").trim(), process.env.npm_package_name);
   if (existsSync(slot) && realpathSync(slot) === process.cwd()) {
     unlinkSync(slot);

@@ -32,8 +32,8 @@ interface Drivable {
   readonly installed: InstalledClient;
 }
 
-/** What any program may keep in HOME while it runs. */
-const CACHES = [".cache", ".local", "Library"];
+/** What any program may keep in HOME while it runs, and the guard's compiled code. */
+const CACHES = [".cache", ".local", "Library", ".cerrojo/cache"];
 const OFFLINE_SHELL = { SHELL: "/bin/bash", npm_config_offline: "true" };
 
 function find(disk: Host, agent: Agent): Drivable | string {
@@ -62,6 +62,8 @@ async function play(
 ) {
   const at = (name: string): string => join(scratch.top, name);
   const state = [...client.stateInHome, ...CACHES].map((name) => join(scratch.home, name));
+  // A folder that appears during a call is removed after it, with all that it holds.
+  for (const path of state) fs.mkdirSync(dirname(path), { recursive: true });
   const job: Job = {
     ...{ program: installed.path, rounds, progressFile: at("progress") },
     restore: [[at("project"), at("remote.git"), scratch.home], state, at("untouched")],
