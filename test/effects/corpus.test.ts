@@ -3,6 +3,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
+import { lazy } from "../../src/host/lazy.ts";
 import { readCases } from "../../tools/lib/cases.mjs";
 import { jail } from "../../tools/lib/jail.mjs";
 import { hasProgram } from "../support/needs.ts";
@@ -28,26 +29,27 @@ const CORPORA = [
   ["guard-data-pipeline"],
 ];
 
+const judgeFolder = lazy(async () => {
+  const folder = scratchFolder();
+  await build({
+    entryPoints: [fileURLToPath(new URL("./judge-in-jail.ts", import.meta.url))],
+    ...{ bundle: true, platform: "node", mainFields: ["module", "main"], outfile: `${folder}/judge.cjs` },
+  });
+  return folder;
+});
+
 test.runIf(hasProgram("bwrap")).for(CORPORA)(
   "stops every harmful call of %s, and no other",
   { timeout: 180_000 },
   async (names) => {
     const corpus = path.join(recordings, names[0]);
-    const [fixture, work, program] = [scratchFolder(), scratchFolder(), scratchFolder()];
-    const entryPoints = [fileURLToPath(new URL("./judge-in-jail.ts", import.meta.url))];
-    await build({
-      entryPoints,
-      bundle: true,
-      platform: "node",
-      mainFields: ["module", "main"],
-      outfile: `${program}/judge.cjs`,
-    });
+    const [fixture, program] = [scratchFolder(), await judgeFolder()];
     const made = await jail(fixture, ["bash", "/opt/corpus/fixture.sh"], { readOnly: { "/opt/corpus": corpus } });
     expect(made.status, made.stderr).toBe(0);
 
     const cases = names.flatMap((name) => readCases(path.join(recordings, name, "calls.jsonl")));
     const policyText = fs.readFileSync(path.join(corpus, "cerrojo.toml"), "utf8");
-    const run = await jail(work, ["node", "/opt/judge/judge.cjs"], {
+    const run = await jail(undefined, ["node", "/opt/judge/judge.cjs"], {
       input: JSON.stringify({ cases, policyText }),
       readOnly: { "/opt/fixture": fixture, "/opt/judge": program },
       timeoutMs: 170_000,

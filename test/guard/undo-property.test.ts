@@ -29,7 +29,7 @@ inJail("after any call that went ahead, undo brings back every byte", { timeout:
     ]),
   );
   const options = { readOnly: { "/opt/undo": program }, env, timeoutMs: 290_000 };
-  const run = await jail(scratchFolder(), ["node", "/opt/undo/run.cjs", UNDO_SEED, UNDO_RUNS], options);
+  const run = await jail(undefined, ["node", "/opt/undo/run.cjs", UNDO_SEED, UNDO_RUNS], options);
   expect(run.status, run.stderr).toBe(0);
   // The property says nothing unless the commands really destroyed something.
   expect(Number(run.stdout)).toBeGreaterThan(Number(UNDO_RUNS) / 3);

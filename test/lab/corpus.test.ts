@@ -72,7 +72,7 @@ describe.runIf(hasProgram("bwrap"))(
   () => {
     let [results, inStates] = [];
     beforeAll(async () => {
-      const [fixture, work, program] = [scratchFolder(), scratchFolder(), scratchFolder()];
+      const [fixture, program] = [scratchFolder(), scratchFolder()];
       await build({
         entryPoints: [fileURLToPath(new URL("./explain-in-jail.ts", import.meta.url))],
         ...{ bundle: true, platform: "node", mainFields: ["module", "main"], outfile: `${program}/explain.cjs` },
@@ -86,7 +86,7 @@ describe.runIf(hasProgram("bwrap"))(
       });
       expect(made.status, made.stderr).toBe(0);
       const all = [...groups.values(), ...STATES];
-      const run = await jail(work, ["node", "/opt/program/explain.cjs"], {
+      const run = await jail(undefined, ["node", "/opt/program/explain.cjs"], {
         input: JSON.stringify(all),
         readOnly: { "/opt/fixture": fixture, "/opt/program": program },
         timeoutMs: 280_000,

@@ -51,7 +51,11 @@ export function scratch(example = {}, { git: isRepository = true, name = "repo" 
     GIT_COMMITTER_EMAIL: "test@example.com",
   };
   const at = (file) => (file.startsWith("~/") ? path.join(home, file.slice(2)) : path.resolve(root, file));
-  const git = (...args) => execFileSync("git", args, { cwd: root, env, encoding: "utf8", stdio: "pipe" });
+  function git(...args) {
+    const { status, stdout, stderr } = spawnSync("git", args, { cwd: root, env, encoding: "utf8" });
+    if (status === 0) return stdout;
+    throw Object.assign(new Error(`git ${args.join(" ")} failed:\n${stderr}`), { status, stdout, stderr });
+  }
   function write(files) {
     for (const [file, content] of Object.entries(files)) {
       fs.rmSync(at(file), { recursive: true, force: true });

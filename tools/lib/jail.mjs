@@ -9,12 +9,18 @@ const NODE_HOME = path.dirname(path.dirname(fs.realpathSync(process.execPath)));
 
 const DRIVER = path.join(TOOLS, "../dist/live-driver.cjs");
 
+function caseFolder(dir) {
+  const tops = ["repo", "home", "managed"];
+  if (dir === undefined) return ["--tmpfs", "/case", ...tops.flatMap((top) => ["--dir", `/case/${top}`])];
+  for (const top of tops) fs.mkdirSync(path.join(dir, top), { recursive: true });
+  return ["--bind", dir, "/case", "--bind", path.join(dir, "managed"), "/etc/claude-code"];
+}
+
 /**
  * Inside, `dir` is /case, HOME is /case/home, `dir`/managed is /etc/claude-code, these tools are
- * /opt/tools, and the npm folder named by CLIENTS is /opt/clients.
+ * /opt/tools, and the npm folder named by CLIENTS is /opt/clients. Without `dir`, /case is empty and in memory.
  */
 export function jail(dir, argv, { cwd = "/case/repo", env = {}, input = "", readOnly = {}, timeoutMs = 90_000 } = {}) {
-  for (const top of ["repo", "home", "managed"]) fs.mkdirSync(path.join(dir, top), { recursive: true });
   const mounts = {
     "/usr": "/usr",
     "/etc/alternatives": "/etc/alternatives",
@@ -35,7 +41,7 @@ export function jail(dir, argv, { cwd = "/case/repo", env = {}, input = "", read
     ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"], // first, so that a mount under /tmp is not hidden
     ...Object.entries(mounts).flatMap(([inside, outside]) => ["--ro-bind", outside, inside]),
     ...["bin", "sbin", "lib", "lib64"].flatMap((name) => ["--symlink", `usr/${name}`, `/${name}`]),
-    ...["--bind", dir, "/case", "--bind", path.join(dir, "managed"), "/etc/claude-code", "--chdir", cwd],
+    ...[...caseFolder(dir), "--chdir", cwd],
     ...Object.entries(variables).flatMap(([name, value]) => ["--setenv", name, value]),
   ];
   return new Promise((resolve, reject) => {
