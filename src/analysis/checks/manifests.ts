@@ -36,6 +36,11 @@ const byName = memoize((files: readonly string[]) =>
 /** The project's own files that match, templates and fixtures aside. `name` is a constant, since it is remembered. */
 export const filesNamed = (project: Project, name: RegExp): readonly string[] => byName(project.files())(name);
 
+const WORKFLOW = /^\.github\/workflows\//;
+
+export const workflowTexts = (project: Project): string[] =>
+  filesNamed(project, WORKFLOW).map((name) => textOf(project, name));
+
 /** Whether a manifest lies in, above or below `base`, the folder that an instruction file is about. */
 export function concerns({ root }: Project, base: string, file: string): boolean {
   const folder = dirname(join(root, file));

@@ -2,15 +2,13 @@ import { groupsOf } from "../../../syntax/formats/groups.ts";
 import { listed } from "../../../syntax/formats/wording.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import { isDotfilesRepository } from "../dotfiles.ts";
-import { filesNamed, textOf } from "../manifests.ts";
+import { workflowTexts } from "../manifests.ts";
 import type { Project } from "../project.ts";
 import { causeOf, faultsThatCount, type Reading } from "./definition-faults.ts";
 
-const WORKFLOW = /^\.github\/workflows\//;
-
 /** A workflow may hand the agent a page by its path, wherever the page lies. */
 const isPassedByWorkflow = (project: Project, file: string): boolean =>
-  filesNamed(project, WORKFLOW).some((name) => textOf(project, name).includes(project.show(file)));
+  workflowTexts(project).some((text) => text.includes(project.show(file)));
 
 /** Clients that reject the same file share a finding, which gives the first one's reason. */
 function claimFor(project: Project, sameFile: readonly Reading[]): Claim | [] {

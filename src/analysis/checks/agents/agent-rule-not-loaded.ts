@@ -8,6 +8,7 @@ import { about, type Claim, defineCheck } from "../check.ts";
 import { isDotfilesRepository } from "../dotfiles.ts";
 import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
+import { startPaths } from "../standing-files.ts";
 import { inClause } from "../wording.ts";
 import { isUnderStrayKey } from "./agent-misses-instructions.ts";
 
@@ -20,9 +21,15 @@ function claimFor(project: Project, agent: Agent, { path, reason, why, cause }: 
   if (reason === "missing" && cause && isOwn(cause.file)) {
     const isLinked = host.realPath(cause.file) !== cause.file;
     if (isLinked || !missingAmong(project, [path]).has(path)) return undefined;
+    const bare = path.replace(/[.,:;)]$/, "");
+    // Another mention, with no punctuation after it, has loaded the file.
+    if (startPaths(project)(agent).has(bare)) return undefined;
     const message = `${agent.title} looks for ${show(path)}, which does not exist, and continues without it.`;
-    const glued = /[.,:;)]$/.test(path);
-    return { at: cause, message, fix: glued ? "put a space after the path." : "correct the path, or remove it." };
+    return {
+      at: cause,
+      message,
+      fix: bare !== path ? "put a space after the path." : "correct the path, or remove it.",
+    };
   }
   if (reason !== "file-type" && reason !== "misplaced") return undefined;
   // Without a rule's header, it may be a page that another file links to.
@@ -74,6 +81,7 @@ export const agentRuleNotLoaded = defineCheck({
       ".gemini/GEMINI.md": "A",
       ".gemini/settings.json": '{"contextFileName": ".gemini/GEMINI.md"}',
     },
+    "also imported without the full stop": { "GEMINI.md": "Read @a.md first. Follow @a.md.", "a.md": "A" },
     "a package's name": { "GEMINI.md": "We use @tanstack/query." },
     "a personal file that git ignores": { "GEMINI.md": "@local.md", ".gitignore": "local.md" },
   },

@@ -63,9 +63,10 @@ export const instructionsUnreadable = defineCheck({
     const paths = new Set([...[...instructionPaths(project), ...imported].map(({ path }) => path), ...linkable]);
     return [...paths].flatMap((file): Claim | [] => {
       const [what, fix, line = 1, severity] = faultOf(project, file) ?? [];
-      return what && fix
-        ? { at: { file, line }, severity, message: `${project.show(file)} ${what}.`, fix, cause: fix }
-        : [];
+      if (!what || !fix) return [];
+      // Links are made by one script or habit, whatever each of them then gets wrong.
+      const cause = project.host.stat(file) ? fix : "broken link";
+      return { at: { file, line }, severity, message: `${project.show(file)} ${what}.`, fix, cause, change: cause };
     });
   },
   fires: {

@@ -1,6 +1,10 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
 import { skillWith, subagentWith } from "../../../../../analysis/checks/examples.ts";
+import { workflowTexts } from "../../../../../analysis/checks/manifests.ts";
+import type { Project } from "../../../../../analysis/checks/project.ts";
+import { standingFiles } from "../../../../../analysis/checks/standing-files.ts";
 import { inCode } from "../../../../../analysis/checks/wording.ts";
+import { memoize } from "../../../../../host/lazy.ts";
 import { nearestName } from "../../../../../syntax/formats/nearest.ts";
 import { fieldsOf } from "../../../../../syntax/formats/record.ts";
 import { BUILT_IN_COMMANDS } from "../../extensions.ts";
@@ -14,6 +18,16 @@ const advice = (name: string, known: readonly string[], create: string): string 
   const nearest = nearestName(name, known);
   return nearest ? `write \`${nearest}\`.` : `add ${create}, or remove the name.`;
 };
+
+const INSTALLS_ELSEWHERE = /plugin(?:_marketplaces| install| marketplace)|~\/\.claude\/(?:skills|agents)/;
+
+/** Whether the settings, the instructions or a workflow take skills and subagents from outside the project. */
+const usesPlugins = memoize(
+  (project: Project): boolean =>
+    Object.values(fieldsOf(setting(project.session, ["enabledPlugins"])?.value)).includes(true) ||
+    standingFiles(project).some(({ markdown }) => INSTALLS_ELSEWHERE.test(markdown.body)) ||
+    workflowTexts(project).some((text) => INSTALLS_ELSEWHERE.test(text)),
+);
 
 export const frontmatterNamesNothing = defineCheck({
   code: "frontmatter-names-nothing",
@@ -32,9 +46,10 @@ export const frontmatterNamesNothing = defineCheck({
       String(markdown.frontmatter.fields.name),
     ]);
     // A name with a colon is a plugin's. Where plugins are on, any other may be too, so only a misspelling counts.
-    const hasPlugins = Object.values(fieldsOf(setting(project.session, ["enabledPlugins"])?.value)).includes(true);
     const isMissing = (name: string, known: readonly string[]): boolean =>
-      /^[\w-]+$/.test(name) && !known.includes(name) && (!hasPlugins || nearestName(name, known) !== undefined);
+      /^[\w-]+$/.test(name) &&
+      !known.includes(name) &&
+      (!usesPlugins(project) || nearestName(name, known) !== undefined);
     for (const skill of skills) {
       const { agent, context } = skill.markdown.frontmatter.fields;
       if (context !== "fork" || typeof agent !== "string" || !isMissing(agent, agentNames)) continue;
@@ -70,6 +85,14 @@ export const frontmatterNamesNothing = defineCheck({
     "perhaps a plugin's": {
       ...subagentWith("skills: [deploy]"),
       ".claude/settings.json": '{ "enabledPlugins": { "tools@acme": true } }',
+    },
+    "a workflow installs plugins": {
+      ...subagentWith("skills: [deploy]"),
+      ".github/workflows/a.yml": "plugin_marketplaces: https://example.com/tools.git",
+    },
+    "the instructions send people to HOME": {
+      ...subagentWith("skills: [deploy]"),
+      "CLAUDE.md": "Copy our skills to ~/.claude/skills/.",
     },
     defined: { ...subagentWith("skills: deploy"), ...skillWith("context: fork\nagent: reviewer") },
   },

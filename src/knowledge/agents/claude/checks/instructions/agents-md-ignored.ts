@@ -50,8 +50,7 @@ export const agentsMdIgnored = defineCheck({
       const mentions = body.match(/^(?!#).*\bAGENTS\.md.*/gm) ?? [];
       const isNamed = mentions.length > 0;
       // Each client writes a file of its own on request. Beside a full CLAUDE.md, only lost rules are a loss.
-      const addsLittle = lostRules.length < MIN_LOST_RULES || body.length > 2 * file.markdown.body.length;
-      const isSummary = !target && !isNamed && body.length > LONGEST_POINTER && addsLittle;
+      const isSummary = !target && !isNamed && body.length > LONGEST_POINTER && lostRules.length < MIN_LOST_RULES;
       const example = lostRules[0]
         ? ` Claude Code misses rules such as ${quoted(lostRules[0].replace(/^[-*\d. ]+|\*\*/g, ""))}`
         : "";
