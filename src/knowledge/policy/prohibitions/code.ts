@@ -169,6 +169,8 @@ function nameEffect(text: string): EffectPattern | undefined {
   if (/^\*ng[A-Z]\w+$/.test(text)) return inSource(escaped(text), ["*.html", "*.ts"]);
   const attribute = /^(#!?\[\w+\([\w:]*)(?:\.{3}|…|\*)?\)\]$/.exec(text)?.[1];
   if (attribute) return inCode(escaped(attribute), ["*.rs"]);
+  // `assert_eq!` needs no `std::`, so the text does not show whose it is.
+  if (/^std::\w+!/.test(text)) return undefined;
   // In `as T`, the type is a placeholder.
   if (/\bas (?:[A-Z]|\w*Type|Foo)$/.test(text)) return undefined;
   if (/^as [\w ]+$/.test(text)) return inCode(`\\b${text}\\b`, TYPESCRIPT);
@@ -230,10 +232,10 @@ export function codeEffects(object: string): EffectPattern[] {
   if ((isPackage(known) || BUILT_IN.test(known)) && (!/^[A-Z]\w*$/.test(text) || !quoted)) return usingPackage(known);
   if (isAmong(noun, PACKAGE_NOUNS)) return MODULE.test(text) ? [{ effect: "import", modules: [text] }] : [];
   if (pathFields(`\`${text}\``, "") && !/^\.(?!env)/.test(text)) return [];
-  // `String.substr()` names a method of each string.
+  // `String.substr()` names a method of each string, and `React.forwardRef` may be imported by itself.
   const named = nameEffect(
     text.replace(
-      /^[a-z](?=\.printStackTrace)|^Promise(?=\.then|\.catch)|^(?:String|Array)(?:\.prototype)?(?=\.(?!from|of|is|raw|format|valueOf))/,
+      /^[a-z](?=\.printStackTrace)|^React\.(?=forwardRef|use)|^Promise(?=\.then|\.catch)|^(?:String|Array)(?:\.prototype)?(?=\.(?!from|of|is|raw|format|valueOf))/,
       "",
     ),
   );

@@ -163,6 +163,9 @@ export const isEveryCommitOrPush = (pattern: EffectPattern): boolean =>
 const isGitDeed = ({ effects }: Act): boolean =>
   effects.every((one) => ["run", "push", "skip-hooks", "discard-work"].includes(one.effect) && !("branches" in one));
 
+const isAboutSecrets = ({ effects }: Act): boolean => effects.some((one) => "secrets" in one);
+const HAS_ADJECTIVE = /^(?:(?:an?|the|any|new) )*(?!an? |the |any |new )[\w-]+ [\w -]+$/i;
+
 interface Acts {
   readonly acts: readonly Act[];
   /** They hold all that the words forbid. */
@@ -196,7 +199,12 @@ function actsOfGroup(group: Group, setting: Setting): Acts & { readonly unknown:
   const unknown = objects.filter((_, at) => rows[at]?.flat().length === 0);
   const end = objects.findIndex((object) => unknown.includes(object) && isOpenEnded(object));
   const limitsEarlier = end !== -1 && (!verbs.includes("commit") || /`|\bto\b/.test(objects[end] ?? ""));
-  const acts = limitsEarlier ? [] : rows.slice(0, end === -1 ? undefined : end).flat(2);
+  const read = limitsEarlier ? [] : rows.slice(0, end === -1 ? undefined : end);
+  // In "speculative features or dependencies", the adjective may be for both. A secret is one whatever it is called.
+  const described = objects.findIndex((object) => unknown.includes(object) && HAS_ADJECTIVE.test(object));
+  const mayShareAdjective = (at: number): boolean =>
+    described !== -1 && at > described && /^\w+$/.test(objects[at] ?? "");
+  const acts = read.flatMap((row, at) => row.flat().filter((act) => !mayShareAdjective(at) || isAboutSecrets(act)));
   const isWhole = rows.length > 0 && rows.flat().every((some) => some.length > 0 && !some.some(({ isPart }) => isPart));
   return { acts, isWhole, unknown };
 }
