@@ -47,7 +47,7 @@ const mayBeNamesake: Test = (path) => path.past?.isGuessed && !path.hasMoved && 
 const REMOVED: Rules = {
   evidence: [({ past }) => past],
   excuses: [
-    (path) => path.readsFromPackage || path.isSlashCommand || path.isAddress || path.isForAnyProject,
+    (path) => path.readsFromPackage || path.isSlashCommand || path.isAddress || path.isBranch || path.isForAnyProject,
     // "If it exists" excuses a file that is gone, not one that is somewhere else.
     (path) =>
       ABSENCES.some((hedge) => path.isCalled(hedge) && !(hedge === "optional" && path.wasTrue && path.hasMoved)),
@@ -94,7 +94,8 @@ const listsOwnCode: Test = (path) =>
 /** The wording presents the path as one that exists. */
 function isAsserted(path: PathFacts): boolean {
   if (path.isCode) return path.isListed || (path.kind === "span" && path.isDeep && path.describesProject);
-  return path.opensEntry || (path.isPointedTo && (path.isPage || !path.isFile));
+  // A prompt may list the settings of its users' projects.
+  return (path.opensEntry && (path.isPage || !path.inPrompt)) || (path.isPointedTo && (path.isPage || !path.isFile));
 }
 
 /** Git never knew the path. Very few such paths are mistakes, so its surroundings must speak for it. */
@@ -120,11 +121,11 @@ const UNKNOWN: Rules = {
   ],
   doubts: [
     (path) => path.isHedged && !path.mention.fromAbove,
-    // A prompt often shows the layout or the settings of the projects that it is used on.
+    // A prompt often shows the layout of the projects that it is used on.
     (path) =>
       path.inPrompt &&
-      !(path.isSkillsOwnPage || path.mention.fromAbove) &&
-      (path.isAboutOthers || path.kind === "drawn" || !(path.isCode || path.isPage || path.hasLookalike || path.isRun)),
+      (path.isAboutOthers || path.kind === "drawn") &&
+      !(path.isSkillsOwnPage || path.mention.fromAbove),
     (path) => !isProven(path) && !((path.hasLookalike || isAsserted(path)) && (listsOwnCode(path) || isOwn(path))),
   ],
 };

@@ -90,6 +90,7 @@ export function factsOf(project: Project, absence: Absence) {
     isAddress:
       written.startsWith("/") && /\b(?:site|page|served|mounted|hosted|routes?) (?:at|on|under) `?$/i.test(before),
     isSlashCommand: /^\/[\w-]+$/.test(written) && /slash.?command/i.test(`${block.heading?.text} ${block.text}`),
+    isBranch: mention.cut !== undefined && !/\/./.test(written) && /\bbranch/i.test(block.text),
     /** A framework's `[id]`, a stand-in, two words around a slash, or a place in another checkout. */
     mayBeNoPath:
       written.includes("[") ||
