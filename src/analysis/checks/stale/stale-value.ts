@@ -60,7 +60,7 @@ function* changedCounts(project: Project, paths: readonly Located[]): Generator<
     if (counts.length === 0 || counts.includes(count) || counts.includes(0)) continue;
     const now = Math.min(...counts);
     // A count that is off by a little misleads nobody.
-    const severity = Math.abs(now - count) * 5 < count ? "info" : undefined;
+    const severity = Math.abs(now - count) * 4 < count ? "info" : undefined;
     const message = `This says ${said}, but ${folder}/ now has ${now}.`;
     yield { at: placeOf(one), message, severity, fix: `write ${now}, or leave the count out.` };
   }

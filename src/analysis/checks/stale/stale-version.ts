@@ -32,8 +32,8 @@ const BESIDE_THE_PRODUCT = /^(?:tools|tooling|scripts|docs?|website)\//;
 const MINOR_IS_A_RELEASE = /^(?:go|python|ruby|php|rust|kotlin|elixir|zig)$/;
 /** Spec Kit records what each feature was built with, in a line that starts or ends with the feature's branch. */
 const FEATURE_RECORD = /^\d{3}-[a-z][\w-]*: |\(\d{3}-[a-z][\w-]*\)\s*$/;
-/** These number a platform's generation, which any recent release of its package serves. */
-const GENERATION = /\bfirebase[ -]functions\W+v[12]$/i;
+/** These number a standard or a platform's generation, which any recent release of its package serves. */
+const GENERATION = /\b(?:firebase[ -]functions|uuid|oauth|openapi|swagger|semver|json-?rpc|jwt|mqtt)\W+v?[\d.]+$/i;
 
 const FLOOR = /\b(?:MSRV|min(?:imum)?|mínim[oa])\b/i;
 /** A statement of the stack is short. Further into a sentence, a version is part of some account. */

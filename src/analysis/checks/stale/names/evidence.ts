@@ -46,10 +46,11 @@ const LOCAL = /^\s+(?:(?:const|let|var|val) |["']?[\w.]+["']?\s*[:=])/;
 /** A project defines these for its language or framework to call, and they keep their meaning when it stops. */
 const CALLBACK =
   /^(?:__\w+|method_missing|respond_to_missing|to_[a-z]+|toString|toJSON|hashCode|component[A-Z]\w+|get(?:ServerSide|Static|Initial)(?:Props|Paths)|generate(?:Metadata|StaticParams)|ngOn\w+|set[uU]p\w*|tear[dD]own\w*|on(?:Create|Start|Resume|Destroy)|viewDid\w+|ServeHTTP|(?:Unm|M)arshal[A-Z]+|TestMain)$/;
-/** A copy of a library, whose folder or file is named with its release. */
-const OTHERS_CODE = /(?:^|\/)(?:deps|vendor|third_party)\/|-\d+\.\d+\.\d+[./]/;
+/** A copy of a library, whose folder or file is named with its release; or markup, whose words are some format's. */
+const OTHERS_CODE = /(?:^|\/)(?:deps|vendor|third_party)\/|-\d+\.\d+\.\d+[./]|\.(?:html|xsd)$/;
 const TOOLS_SETTINGS = /^\..*\.(?:ya?ml|json)$/;
 const JOB = /^ {2}[\w-]+:\s*$/;
+const QUALIFIED = /^[A-Z]\w+\.|::/;
 const ABOUT_TESTS = /test|\br?specs?\b|bench|mock|fixture|snapshot|e2e/i;
 const REEXPORTS_ALL = /^[ \t]*(?:export \* from|pub\S* use .*\*;|from \S+ import \*)/m;
 
@@ -87,7 +88,8 @@ function mayBeNamesake(project: Project, one: RemovedName, role: Role): boolean 
   return (
     CALLBACK.test(name) ||
     agents.some(({ knownNames }) => knownNames?.tools?.includes(name)) ||
-    wasOnlyIn((path) => OTHERS_CODE.test(path) || (TEST_FILE.test(path) && !isAboutTests)) ||
+    (OTHERS_CODE.test(removal.file) && !leftHome(one)) ||
+    (wasOnlyIn((path) => TEST_FILE.test(path)) && !isAboutTests) ||
     (language !== undefined && wasOnlyIn((path) => languageOf(path)?.name !== language)) ||
     withoutPrefix(name).some(hasShorter) ||
     // Workflows and other tools' settings have those tools' keys. Only a job's name is the project's.
@@ -118,9 +120,9 @@ function mayStillOffer(project: Project, { name, home, removal }: RemovedName, r
 }
 
 /** For a name that has only moved: whether the text surely says that it is in the file which it left. */
-function isWrongPlace({ home }: RemovedName, role: Role): boolean {
-  if (role === "export" || home?.tie === "module") return true;
-  return home?.tie !== "listed" && (role === "member" || role === "string");
+function isWrongPlace({ home, form, wasThereThen }: RemovedName, role: Role): boolean {
+  if (home?.tie === "listed") return role === "export" && form === "span" && wasThereThen;
+  return home?.tie === "module" || (role !== "local" && role !== "use");
 }
 
 /** For a name that is gone: whether the page surely meant the one that the project had. */
@@ -132,22 +134,20 @@ function isSameName(project: Project, one: RemovedName, role: Role): boolean {
   // A line that was edited after the removal may mean something else, or come with the skill that brings the file back.
   const wasMeant = isOlderLine || (one.wasThereThen && form !== "plain" && !isPrompt(file) && role !== "local");
   if (!wasMeant && !isSingledOut) return false;
-  // Most samples show a style, and go on doing so after the code that they were taken from is deleted.
-  const usesType = file.kind === "instructions" && /^[A-Z]\w+\.|::/.test(one.written);
-  if (form === "sample") return usesType || (isFileKept && (isSingledOut || originOf(project, file) === "own"));
+  // Most samples show a style, whatever names they use. A project's main notes are more often about its own code.
+  if (form === "sample" && block.kind !== "code") return isFileKept && removal.renamedTo !== undefined;
+  const showsOwnCode = file.kind === "instructions" && (isFileKept || QUALIFIED.test(one.written));
+  if (form === "sample") return (isFileKept && isSingledOut) || (showsOwnCode && originOf(project, file) === "own");
   // A name that is not marked as code may be a word of the prose, and a shell's variable may be the reader's own.
   if (form === "plain" && !isSingledOut && (role === "local" || isPrompt(file))) return false;
   if (block.kind === "code" && VARIABLE.test(name) && (!isOlderLine || isPrompt(file) || !wasReadBySource(one)))
     return false;
-  const byRole: Readonly<Record<Role, boolean>> = {
-    export: true,
-    member: isFileKept || !isPrompt(file),
-    // With hyphens it is often a package or a command, which lives on elsewhere.
-    string: isFileKept || (!isPrompt(file) && !name.includes("-")),
-    local: isFileKept && (isSingledOut || !isPrompt(file)),
-    use: removal.renamedTo !== undefined,
-  };
-  return byRole[role];
+  if (role === "export") return true;
+  if (role === "use") return removal.renamedTo !== undefined;
+  if (role === "local") return isFileKept && (isSingledOut || !isPrompt(file));
+  // A bare word from a deleted file is often some format's, and one with hyphens a package that lives on elsewhere.
+  const isMarked = one.isCall || one.opensEntry || VARIABLE.test(name) || one.written.includes(".");
+  return isFileKept || (!isPrompt(file) && (form === "command" || (isMarked && !name.includes("-"))));
 }
 
 /** Undefined for a name that is not worth a word. */

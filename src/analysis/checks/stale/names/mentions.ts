@@ -89,7 +89,7 @@ const blank = (part: string): string => " ".repeat(part.length);
 /** By what stands before a name in a code span. */
 function formInSpan(lead: string): Found["form"] {
   if (/^[\w./-]+ .*\btest/.test(lead)) return "command";
-  return /\{|= |^(?:"|(?:const|let|var) )/.test(lead) ? "sample" : "span";
+  return /\{|= |^(?:const|let|var|defp?|fn|func|function) /.test(lead) ? "sample" : "span";
 }
 
 function namesInCode(code: string, offset: number, block: Block, form: Found["form"]): Found[] {

@@ -37,8 +37,10 @@ const talliesOf = memoize((project: Project) => {
 });
 
 /** Whether the other entries of its list show that the list is of the project's own names. */
-function isAmongOwn(project: Project, { name, block, opensEntry, isCall }: NameMention): boolean {
-  if (!opensEntry || VARIABLE.test(name)) return false;
+function isAmongOwn(project: Project, { name, block, start, opensEntry, isCall }: NameMention): boolean {
+  // An item that goes on as a sentence is a step, whose subject may be only a manner of speaking.
+  const isStep = /^[^`]*`\** [a-z]/.test(block.text.slice(start - block.start));
+  if (!opensEntry || isStep || VARIABLE.test(name)) return false;
   const { all, defined, inSource } = talliesOf(project)(groupOf(block));
   // A key or a tool's name is often derived from another spelling, unlike a function or a type, so it takes more.
   if (isCall || /^[A-Z]+[a-z]/.test(name)) return defined >= 2 && 3 * defined >= 2 * all;

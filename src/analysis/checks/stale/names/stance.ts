@@ -14,7 +14,8 @@ type Stance = "relies" | "shows" | "denies";
 const LOOKS_BACK = /\b(?:older|original(?:ly)?|earlier|once|prior|had|used to|until)\b/i;
 /** Words such as "correct" and "usually" also make the hedge `example`, and say less. */
 const SAYS_EXAMPLE = /\b(?:e\.?g|(?<!an )ex[ae]mp|for instance|such as|like|ej|beispiel)|[例예]|命名|ример/i;
-const ABOUT_NAMING = /naming\b|\bnames (?:use|match|follow)\b/i;
+const ABOUT_NAMING =
+  /naming\b|\bnames (?:use|match|follow)\b|\bname \w+ \w+ (?:with|after|by)\b|\b(?:pre|suf)fix(?:es)?:/i;
 /** The rest of "`a`, `b`, etc.", from a name in it. */
 const ENDS_OPEN_LIST = /^[^`]*`(?:(?:, |\/)`[^`]+`)*(?:,? |\/)etc\b/;
 const FROM_LIBRARY = /^[^.]{0,60} from (?:the [\w -]{0,30}(?:library|SDK)\b|\[[^\]]*\]\(https:)/;
