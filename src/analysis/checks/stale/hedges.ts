@@ -108,6 +108,9 @@ const MARKS: readonly (readonly [Hedge, "lead" | "before" | "rest" | "header" | 
   ["sample", "lead", /(?:^|[\s(])["“«](?:[^"”»]*\s)?`$|(?:^|[\s(])["“«][^"”»]*(?:\s|\]\()$/],
   ["sample", "before", /\n[^\w\n]*examples?[^\w\n]*\n\s*(?:[^|\s].*\r?\n\s*)?\|$/i],
   ["sample", "comments", /# *\[[A-Z][a-z]/],
+  // After a rule on how to name things.
+  ["sample", "lead", /\bnames (?:use|match|follow)\b|\bname \w+ \w+ (?:with|after|by)\b|\b(?:pre|suf)fix:/i],
+  ["sample", "before", /\bnaming:.*(?:\r?\n+[-*] .*)+$/i],
   ["negated", "lead", MARKED_WRONG],
   ["negated", "comments", MARKED_WRONG],
   ["negated", "comments", /(?:#|\/\/) *(?:(?:bad|wrong|don't|never|avoid)\b|(?:before|old) *(?:[:(]|$))/i],

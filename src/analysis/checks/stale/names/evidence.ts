@@ -1,3 +1,4 @@
+import { memoize } from "../../../../host/lazy.ts";
 import { agents } from "../../../../knowledge/agents/all.ts";
 import {
   defines,
@@ -7,6 +8,7 @@ import {
   TEST_FILE,
   VARIABLE,
 } from "../../../../knowledge/content/definitions.ts";
+import type { Block } from "../../../../syntax/markdown/blocks.ts";
 import { languageOf } from "../../../../syntax/source/lex.ts";
 import type { Project } from "../../project.ts";
 import { isGeneric, isInstalledSkill, isPrompt } from "../files-in-use.ts";
@@ -54,6 +56,8 @@ const QUALIFIED = /^[A-Z]\w+\.|::/;
 const ABOUT_TESTS = /test|\br?specs?\b|bench|mock|fixture|snapshot|e2e/i;
 const REEXPORTS_ALL = /^[ \t]*(?:export \* from|pub\S* use .*\*;|from \S+ import \*)/m;
 
+const speaksOfTests = memoize(({ heading, text }: Block) => ABOUT_TESTS.test(`${heading?.text} ${text}`));
+
 function roleOf(project: Project, { name, written, earlier, removal, wasModule }: RemovedName): Role {
   const lines = [...earlier.map(({ text }) => text), ...removal.removed];
   // Alone on its line, it is an enum's member or an import, and only a member is written with a qualifier.
@@ -81,7 +85,7 @@ const wasReadBySource = ({ name, earlier }: RemovedName): boolean =>
 function mayBeNamesake(project: Project, one: RemovedName, role: Role): boolean {
   const { name, written, file, block, start, language, earlier, removal } = one;
   const wasOnlyIn = (test: (path: string) => boolean) => earlier.length > 0 && earlier.every(({ path }) => test(path));
-  const isAboutTests = ABOUT_TESTS.test(`${file.path.split("/").slice(-2)} ${block.heading?.text} ${block.text}`);
+  const isAboutTests = ABOUT_TESTS.test(file.path.split("/").slice(-2).join()) || speaksOfTests(block);
   const filesOf = filesOfNames(project);
   const hasShorter = (rest: string): boolean =>
     filesOf?.(rest).size !== 0 && (!wasReadBySource(one) || removal.added.some((line) => line.includes(rest)));
@@ -125,6 +129,17 @@ function isWrongPlace({ home, form, wasThereThen }: RemovedName, role: Role): bo
   return home?.tie === "module" || (role !== "local" && role !== "use");
 }
 
+/** Most samples show a style, whatever names they use. A project's main notes are more often about its own code. */
+function isSampleOfOwnCode(project: Project, one: RemovedName): boolean {
+  const { written, file, block, removal } = one;
+  const isFileKept = treeOf(project).has(removal.file);
+  if (isFileKept && removal.renamedTo) return true;
+  const isInOwnNotes = file.kind === "instructions" && originOf(project, file) === "own";
+  return (
+    block.kind === "code" && (isFileKept ? isInOwnNotes || leftHome(one) : isInOwnNotes && QUALIFIED.test(written))
+  );
+}
+
 /** For a name that is gone: whether the page surely meant the one that the project had. */
 function isSameName(project: Project, one: RemovedName, role: Role): boolean {
   const { name, file, form, block, removal, isOlderLine } = one;
@@ -134,10 +149,7 @@ function isSameName(project: Project, one: RemovedName, role: Role): boolean {
   // A line that was edited after the removal may mean something else, or come with the skill that brings the file back.
   const wasMeant = isOlderLine || (one.wasThereThen && form !== "plain" && !isPrompt(file) && role !== "local");
   if (!wasMeant && !isSingledOut) return false;
-  // Most samples show a style, whatever names they use. A project's main notes are more often about its own code.
-  if (form === "sample" && block.kind !== "code") return isFileKept && removal.renamedTo !== undefined;
-  const showsOwnCode = file.kind === "instructions" && (isFileKept || QUALIFIED.test(one.written));
-  if (form === "sample") return (isFileKept && isSingledOut) || (showsOwnCode && originOf(project, file) === "own");
+  if (form === "sample") return isSampleOfOwnCode(project, one);
   // A name that is not marked as code may be a word of the prose, and a shell's variable may be the reader's own.
   if (form === "plain" && !isSingledOut && (role === "local" || isPrompt(file))) return false;
   if (block.kind === "code" && VARIABLE.test(name) && (!isOlderLine || isPrompt(file) || !wasReadBySource(one)))

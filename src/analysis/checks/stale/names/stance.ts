@@ -14,8 +14,6 @@ type Stance = "relies" | "shows" | "denies";
 const LOOKS_BACK = /\b(?:older|original(?:ly)?|earlier|once|prior|had|used to|until)\b/i;
 /** Words such as "correct" and "usually" also make the hedge `example`, and say less. */
 const SAYS_EXAMPLE = /\b(?:e\.?g|(?<!an )ex[ae]mp|for instance|such as|like|ej|beispiel)|[例예]|命名|ример/i;
-const ABOUT_NAMING =
-  /naming\b|\bnames (?:use|match|follow)\b|\bname \w+ \w+ (?:with|after|by)\b|\b(?:pre|suf)fix(?:es)?:/i;
 /** The rest of "`a`, `b`, etc.", from a name in it. */
 const ENDS_OPEN_LIST = /^[^`]*`(?:(?:, |\/)`[^`]+`)*(?:,? |\/)etc\b/;
 const FROM_LIBRARY = /^[^.]{0,60} from (?:the [\w -]{0,30}(?:library|SDK)\b|\[[^\]]*\]\(https:)/;
@@ -33,11 +31,11 @@ export function stanceOf(project: Project, one: RemovedName): Stance {
   const isDenied = (["gone", "negated", "elsewhere"] as const).some((hedge) => hedges.get(hedge) === "close");
   if (isDenied || FROM_LIBRARY.test(rest) || (!isOlderLine && tellsOfRemoval())) return "denies";
 
+  // What an earlier bracket or a heading gives an example of is something else.
   const intro = block.item?.list.intro;
   const above = `${intro?.kind === "heading" ? "" : intro?.text.slice(-150)} ${lead.replace(/\([^()]*\)/g, "")}`;
   const isExample =
     hedges.has("sample") ||
-    ABOUT_NAMING.test(`${block.heading?.text} ${above}`) ||
     (hedges.has("example") && (form === "sample" || (form !== "command" && SAYS_EXAMPLE.test(above)))) ||
     (!home && ENDS_OPEN_LIST.test(rest));
   // A table may set old names beside new ones while the code has both.
