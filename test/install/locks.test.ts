@@ -66,6 +66,12 @@ test.each([
   expect(writesOf(planned(repo))).toEqual([]);
 });
 
+test("where AGENTS.md is past Codex's limit, sync says that the rules do not arrive", () => {
+  const repo = scratch({ "AGENTS.md": KIND.repeat(4000), "cerrojo.toml": policyOf(RULES, ["claude", "codex"]) });
+  const notes = sync(repo).notices.filter(({ text }) => text.includes("will not receive"));
+  expect(notes).toMatchObject([{ text: expect.stringMatching(/^Codex/) }]);
+});
+
 const LINKED = { link: "notes/agents/main.md" };
 test.each([
   ["CLAUDE.md", { "CLAUDE.md": LINKED }, ["claude"]],

@@ -113,3 +113,14 @@ test("a scoped rule arrives once, although Copilot reads Claude Code's rule file
   const arrivals = agents.map((agent) => copiesIn(loadedBy(agent, after, [`${ROOT}/src/a.ts`]).onDemand, STOCK));
   expect(arrivals).toEqual([1, 1, 1]);
 });
+
+test.each([
+  ["**Do not force push** — history is sacred.", 0],
+  ["Never force push to main.", 1],
+  ["Avoid force pushes where you can.", 1],
+])("beside `%s`, an adopted ban on force pushes is told %i times", (sentence, times) => {
+  const rule = `[[rule]]\nid = "a"\nsay = "${STOCK}"\nfrom = "AGENTS.md"\ndeny = [{ effect = "push", force = true }]\n`;
+  const claude = agentNamed("claude");
+  const { after } = synced({ "AGENTS.md": STOCK, "CLAUDE.md": sentence }, [claude], rule);
+  expect(copiesIn(loadedBy(claude, after).start, STOCK)).toBe(times);
+});

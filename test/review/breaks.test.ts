@@ -31,6 +31,18 @@ test("with no policy, the stock rules and the team's sentences judge, and each b
   ]);
 });
 
+test("the stock rules still judge after `adopt` alone, and interrupt nobody", () => {
+  const repo = scratch({ "CLAUDE.md": NO_NUKE });
+  const nuke = 'deny = [{ effect = "run", commands = ["make nuke"] }]';
+  claudeTranscript(repo, [bash("make nuke"), bash("git push -f origin topic")]);
+  repo.write({ "cerrojo.toml": policy({ nuke: `from = "CLAUDE.md"\n${nuke}` }) });
+  const { broken, interruptions } = review(repo);
+  expect(brief(broken)).toEqual(["nuke: make nuke", "no-force-push: git push -f origin topic"]);
+  expect(brief(interruptions.stopped)).toEqual(["nuke: make nuke"]);
+  repo.write({ "cerrojo.toml": policy({ nuke }) });
+  expect(brief(review(repo).broken)).toEqual(["nuke: make nuke"]);
+});
+
 test("a call that meets a stock rule and one of the team's own is filed under the team's in every section", () => {
   const repo = scratch({ "CLAUDE.md": "Never force push.\n" });
   claudeTranscript(repo, [bash("git push -f origin topic")]);

@@ -10,6 +10,7 @@ import { lettersOf } from "../../syntax/formats/wording.ts";
 import { type InstructionFile, instructionFiles } from "../checks/instruction-files.ts";
 import type { Project } from "../checks/project.ts";
 import { directivesOf } from "../checks/standing-files.ts";
+import { writtenBySync } from "../install/files/marked.ts";
 import { anchored, isAboutCode, isBorneOut } from "./borne-out.ts";
 
 /** A sentence that tells an agent what to do, or not to do. */
@@ -85,13 +86,6 @@ function ruleOf(project: Project, file: InstructionFile, directive: Directive, r
   return { directive, file, isOccasional: isSkill || isOnRequest, draft };
 }
 
-/** What `sync` wrote is the policy's own echo, not a rule of the team's. */
-function echoIn({ markdown: { text } }: InstructionFile): (directive: Directive) => boolean {
-  if (text.includes("<!-- Written by cerrojo sync")) return () => true;
-  const [start, end] = [text.indexOf("<!-- cerrojo:begin"), text.indexOf("<!-- cerrojo:end")];
-  return ({ block }) => start !== -1 && block.start > start && block.start < end;
-}
-
 /** Every rule of the instructions, rules files and skills. A sentence that several files repeat is listed once. */
 export const writtenRules = memoize((project: Project): readonly WrittenRule[] => {
   const seen = new Set<string>();
@@ -101,12 +95,12 @@ export const writtenRules = memoize((project: Project): readonly WrittenRule[] =
     .toSorted((a, b) => rank(a) - rank(b))
     .flatMap((file) => {
       const folder = relative(project.root, file.base);
-      const [reach, isEcho] = [reachOf(file, folder), echoIn(file)];
+      const [reach, isEcho] = [reachOf(file, folder), writtenBySync(file.markdown.text)];
       const directives = folder === "" ? directivesOf(file) : directivesIn(file.markdown, file.path, folder);
       return directives.flatMap((directive) => {
         // Punctuation counts inside code: `==` is not `!=`.
         const key = JSON.stringify([reach, lettersOf(directive.sentence), directive.deny, directive.ask]);
-        if (isEcho(directive) || seen.has(key)) return [];
+        if (isEcho(directive.at.line) || seen.has(key)) return [];
         seen.add(key);
         return ruleOf(project, file, directive, reach);
       });

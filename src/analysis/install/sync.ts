@@ -125,7 +125,7 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
       ...formatterNotices(host, root),
       ...(given.mcp ? [MCP_STEP] : []),
       ...(given.sandbox ? sandboxNotices(agents) : []),
-      ...(editsOf(plan).length > 0 ? instructionNotices(after, policy, agents) : []),
+      ...(editsOf(plan).length > 0 ? instructionNotices(bare, after, policy, agents) : []),
       ...(hasWorkflow || (host.repository(root) && isCiNew()) ? ciSteps : []),
     ]),
   );

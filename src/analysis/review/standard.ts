@@ -9,6 +9,8 @@ import { startOf } from "../../syntax/formats/place.ts";
 import { type Offer, sentenceOffers } from "../adopt/offers.ts";
 import { writtenRules as rulesInProse } from "../adopt/written-rules.ts";
 import { openProject } from "../checks/project.ts";
+import { stockFacts } from "../install/init/facts.ts";
+import { missingStock } from "../install/init/packs.ts";
 import { ownOffers, propose } from "../install/init/proposal.ts";
 import { withoutLocks } from "../install/sync.ts";
 import { asPolicy } from "../prove/rules.ts";
@@ -22,7 +24,7 @@ export interface Standard {
   readonly policies: readonly Policy[];
   /** Those of subfolders, which judge only what a call does there. */
   readonly below: readonly Policy[];
-  /** What the team wrote and no policy holds. Such a rule can be broken, but interrupts nobody. */
+  /** What the team wrote and no policy holds, and stock rules that it has yet to consider. Such a rule can be broken, but interrupts nobody. */
   readonly unlocked: readonly Rule[];
   /** Those of `unlocked` that stand in a skill or a scoped rule. They bind only an agent that was given them. */
   readonly occasional: readonly Rule[];
@@ -74,10 +76,16 @@ function standingRules(host: Host, root: string, draft?: Policy): Omit<Standard,
   );
   const locked = [...policies, ...below].flatMap(({ rules }) => rules);
   const rules = locked.map((rule) => described(rule, "policy"));
-  if (policies.some((policy) => policy.root === root && !policy.level)) {
-    const unlocked = writtenRules(host, root, locked);
-    rules.push(...unlocked.map((rule) => described(rule, "written")));
-    return { root, basis: draft ? "draft" : "policy", policies, below, unlocked, rules };
+  const own = policies.find((policy) => policy.root === root && !policy.level);
+  if (own) {
+    const written = writtenRules(host, root, locked);
+    // A policy that `adopt` started says nothing yet about the stock rules, so their breaks are still worth knowing.
+    const isAdoptedOnly = !draft && own.rules.length > 0 && own.rules.every(({ from }) => from !== undefined);
+    const stock = (isAdoptedOnly ? missingStock(own, stockFacts(host, root)) : []).map((rule) =>
+      ruleOf(root, { rule }),
+    );
+    rules.push(...written.map((rule) => described(rule, "written")), ...stock.map((rule) => described(rule, "stock")));
+    return { root, basis: draft ? "draft" : "policy", policies, below, unlocked: [...written, ...stock], rules };
   }
   const offers = propose(host, root).offers.filter(
     ({ rule, isOptional }) => !isOptional && !locked.some(({ id }) => id === rule.id),

@@ -115,7 +115,7 @@ export function adoptText(
       proposals.map((one) => evidenceText(one, root)),
       "\n\n",
     ),
-    ...section("Lockable, with no proposal of their own", lines(repeats)),
+    ...section("Lockable, by a proposal above or a rule of the policy", lines(repeats)),
     countsText(countsOf(standings)),
   ].join("\n\n");
 }

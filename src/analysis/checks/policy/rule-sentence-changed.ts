@@ -3,6 +3,7 @@ import type { Rule } from "../../../knowledge/policy/policy.ts";
 import { readMarkdown } from "../../../syntax/markdown/markdown.ts";
 import { type Sentence, sentencesOf } from "../../../syntax/markdown/sentences.ts";
 import { placeOfSentence } from "../../adopt/drafts.ts";
+import { writtenBySync } from "../../install/files/marked.ts";
 import { defineCheck } from "../check.ts";
 import { policyWith } from "../examples.ts";
 import type { Project } from "../project.ts";
@@ -41,9 +42,10 @@ export const ruleSentenceChanged = defineCheck({
         quoted(rule.quote ?? rule.say),
         placeIn(project, rule, rule.from),
       ];
-      const moved = standingFiles(project).find(({ path }) =>
-        placeOfSentence(project.host, policy.root, { ...rule, from: path }),
-      );
+      const moved = standingFiles(project).find(({ path, markdown }) => {
+        const place = placeOfSentence(project.host, policy.root, { ...rule, from: path });
+        return place && !writtenBySync(markdown.text)(place.line);
+      });
       const successor = moved ? undefined : successorOf(project, file, rule);
       if (moved)
         yield {
@@ -68,6 +70,11 @@ export const ruleSentenceChanged = defineCheck({
   fires: {
     reworded: { ...ADOPTED, "AGENTS.md": "# Rules\n\nNever do that, except on Fridays.\n" },
     deleted: { ...ADOPTED, "AGENTS.md": "Use tabs.\n" },
+    "deleted, and still in what sync wrote for another agent": {
+      ...ADOPTED,
+      "AGENTS.md": "Use tabs.\n",
+      "GEMINI.md": "<!-- cerrojo:begin -->\n\n- Never do that.\n\n<!-- cerrojo:end -->\n",
+    },
     moved: { ...ADOPTED, "AGENTS.md": "Use tabs.\n", "CLAUDE.md": "Never do that.\n" },
   },
   quiet: {

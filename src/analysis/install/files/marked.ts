@@ -1,3 +1,4 @@
+import { lineFinder } from "../../../syntax/formats/place.ts";
 import { lineEnding } from "../../../syntax/formats/text-edit.ts";
 import { Obstacle } from "./record.ts";
 
@@ -65,6 +66,18 @@ export function insertedAfter(text: string, offset: number | undefined, lines: s
 export function withoutInserted(text: string, span: Span): string {
   if (span.start === 0) return text.slice(span.end).replace(/^\r?\n/, "");
   return replaced(text, { start: breakBefore(text, span.start), end: span.end }, "");
+}
+
+/** Stands in each rule file that `sync` writes whole. */
+export const RULE_FILE_NOTE = "<!-- Written by cerrojo sync: edit cerrojo.toml. -->";
+
+/** Tells whether `sync` wrote a line of a Markdown file. Such a line is the policy's echo, and not the team's own word. */
+export function writtenBySync(markdown: string): (line: number) => boolean {
+  if (markdown.includes(RULE_FILE_NOTE)) return () => true;
+  const [start, end] = [markdown.indexOf("<!-- cerrojo:begin"), markdown.indexOf("<!-- cerrojo:end")];
+  if (start === -1) return () => false;
+  const lineAt = lineFinder(markdown);
+  return (line) => line > lineAt(start) && line < lineAt(end);
 }
 
 export const withoutBlock = (markdown: string): string =>

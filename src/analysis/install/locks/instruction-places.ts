@@ -6,6 +6,7 @@ import type { Agent } from "../../../knowledge/agents/agent.ts";
 import type { Placement } from "../../../knowledge/agents/locks.ts";
 import { GUARD_FOLDER } from "../../../knowledge/policy/installed-files.ts";
 import { withEdits } from "../edits.ts";
+import { RULE_FILE_NOTE } from "../files/marked.ts";
 import { contextAtRoot, loadedAtStart, namesLoaded } from "./loaded.ts";
 import { RULES_HEADING } from "./rule-sentences.ts";
 
@@ -29,11 +30,7 @@ export function ruleFileFor(
   scope: readonly string[],
   text: string,
 ): Placement[] {
-  const file = agent.locks.scopedRule?.(
-    name,
-    scope,
-    `<!-- Written by cerrojo sync: edit cerrojo.toml. -->\n\n${text}\n`,
-  );
+  const file = agent.locks.scopedRule?.(name, scope, `${RULE_FILE_NOTE}\n\n${text}\n`);
   return file ? [agents.reduce((marked, { locks }) => locks.skipping?.(marked) ?? marked, file)] : [];
 }
 

@@ -5,8 +5,11 @@ import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { agents as allAgents } from "../../../knowledge/agents/all.ts";
 import type { ContextFile } from "../../../knowledge/agents/context.ts";
 import type { Placement } from "../../../knowledge/agents/locks.ts";
-import { slug, withUniqueIds } from "../../../knowledge/policy/draft.ts";
+import { type RuleDraft, slug, withUniqueIds } from "../../../knowledge/policy/draft.ts";
 import type { Policy, Rule } from "../../../knowledge/policy/policy.ts";
+import { directivesIn } from "../../../knowledge/policy/prohibitions.ts";
+import { readMarkdown } from "../../../syntax/markdown/markdown.ts";
+import { rulesCovering } from "../../adopt/covers.ts";
 import { placeOfSentence } from "../../adopt/drafts.ts";
 import { withEdits } from "../edits.ts";
 import { editsOf, type Notice } from "../plan.ts";
@@ -44,12 +47,23 @@ function scopedPlacements(
   });
 }
 
-/** Whether one of the team's own files holds the sentence from which a rule was adopted, or all that we would write. */
+const bansIn = memoize((host: Host) =>
+  memoize((path: string): RuleDraft[] => {
+    const markdown = readMarkdown(host, path);
+    const directives = markdown ? directivesIn(markdown, path) : [];
+    return directives.map(({ sentence, deny, ask }) => ({ id: "", say: sentence, deny, ask }));
+  }),
+);
+
+/** Whether one of the team's own files already says what we would write for the rule. */
 function isStatedIn(host: Host, { root, file }: Policy, rule: Rule, path: string): boolean {
-  if (rule.from === undefined && !readText(host, path)?.includes(ruleItem(rule).slice("- ".length))) return false;
+  const hasSentence = (): boolean => placeOfSentence(host, root, { ...rule, from: path }) !== undefined;
+  if (rule.from === undefined)
+    return !!readText(host, path)?.includes(ruleItem(rule).slice("- ".length)) && hasSentence();
   // A reworded sentence still counts, and `check` reports it. That of an inherited rule stands in another repository.
-  const source = rule.from !== undefined && rule.at.file === file && host.realPath(join(root, rule.from));
-  return source === (host.realPath(path) ?? path) || placeOfSentence(host, root, { ...rule, from: path }) !== undefined;
+  const isSource = rule.at.file === file && host.realPath(join(root, rule.from)) === (host.realPath(path) ?? path);
+  // Teams often give each agent the same ban in other words.
+  return isSource || !!rulesCovering(rule, bansIn(host)(path))?.length || hasSentence();
 }
 
 const knows = (host: Host, policy: Policy, rule: Rule, loaded: readonly ContextFile[]): boolean =>
@@ -110,12 +124,12 @@ export function instructionPlacements(host: Host, now: Host, policy: Policy, age
 export const loadsRules = (host: Host, root: string, agent: Agent): boolean =>
   loadedAtStart(host, root, agent).some(({ text, cut }) => !cut && text.includes(RULES_HEADING));
 
-/** `host` shows the project after the edits. */
-export function instructionNotices(host: Host, policy: Policy, agents: readonly Agent[]): Notice[] {
+/** `host` shows the project without what `sync` wrote, and `after` once the edits are made. */
+export function instructionNotices(host: Host, after: Host, policy: Policy, agents: readonly Agent[]): Notice[] {
   const rules = sharedRules(rulesToTell(host, policy, agents), agents);
   return agents
-    .filter((agent) => !rules.every((rule) => knows(host, policy, rule, loadedAtStart(host, policy.root, agent))))
-    .filter((agent) => !loadsRules(host, policy.root, agent))
+    .filter((agent) => !rules.every((rule) => knows(host, policy, rule, loadedAtStart(after, policy.root, agent))))
+    .filter((agent) => !loadsRules(after, policy.root, agent))
     .map((agent) => ({
       level: "note",
       text: `${agent.title} will not receive the rules as instructions here. \`cerrojo context --agent ${agent.name}\` says why.`,
