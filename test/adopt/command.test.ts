@@ -141,6 +141,11 @@ test("a ban in a skill is left for a person to choose", () => {
   expect(repo.cerrojo(["adopt", "--yes"]).stdout).toContain("No rule was added.");
 });
 
+test("only Cursor keeps a rule with `alwaysApply: false` for an occasion", () => {
+  const doubtIn = (file) => adopt(scratch({ [file]: `---\nalwaysApply: false\n---\n${NO_LOG}` })).proposals[0].doubt;
+  expect([".cursor/rules/style.mdc", ".claude/rules/style.md"].map(doubtIn)).toEqual(["occasional", undefined]);
+});
+
 test("a rule that only watches locks nothing", () => {
   const repo = scratch({ "AGENTS.md": NO_LOG });
   repo.cerrojo(["init", "--yes", "--adopt", "--watch", "--no-user"]);

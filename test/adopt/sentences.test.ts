@@ -209,6 +209,11 @@ test.each([
   expect(rulesOf(quote)).toMatchObject([{ say, quote }]);
 });
 
+test.each(["\n\nunless explicitly authorized.", "\nwithout approval."])("%j ends each item of its list", (end) => {
+  const rules = rulesOf(`Do not:\n- force push\n- run \`git reset --hard\`${end}`);
+  expect(["git push -f", "git reset --hard"].map((call) => answer(rules, call))).toEqual(["ask", "ask"]);
+});
+
 /** Each line is a sentence, a call that breaks it and one that does not. A call is a command, or `FILE: TEXT`. */
 function casesIn(name) {
   const lines = readFileSync(new URL(`sentences/${name}.txt`, import.meta.url), "utf8")

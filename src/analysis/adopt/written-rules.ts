@@ -9,7 +9,7 @@ import { type Directive, directivesIn } from "../../knowledge/policy/prohibition
 import { lettersOf } from "../../syntax/formats/wording.ts";
 import { type InstructionFile, instructionFiles } from "../checks/instruction-files.ts";
 import type { Project } from "../checks/project.ts";
-import { directivesOf } from "../checks/standing-files.ts";
+import { directivesOf, startingSets } from "../checks/standing-files.ts";
 import { writtenBySync } from "../install/files/marked.ts";
 import { anchored, isAboutCode, isBorneOut } from "./borne-out.ts";
 
@@ -81,8 +81,11 @@ function ruleOf(project: Project, file: InstructionFile, directive: Directive, r
     ask: sparingCleanup(ask),
   });
   if (reach.paths && !held.every(suitsSomeFiles)) return { ...open, whileLoaded: draft };
-  // Cursor loads such a rule when the agent asks for it.
-  const isOnRequest = !reach.paths && file.kind === "rule" && file.markdown.frontmatter.fields.alwaysApply === false;
+  // Cursor loads such a rule when the agent asks for it. Other clients ignore the key.
+  const isOnRequest =
+    !reach.paths &&
+    file.markdown.frontmatter.fields.alwaysApply === false &&
+    !startingSets(project).some((files) => files.includes(file));
   return { directive, file, isOccasional: isSkill || isOnRequest, draft };
 }
 

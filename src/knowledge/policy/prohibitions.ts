@@ -7,7 +7,7 @@ import { leadOf, neverOf } from "./prohibitions/labels.ts";
 import * as languages from "./prohibitions/languages.ts";
 import { isEveryCommitOrPush } from "./prohibitions/phrase.ts";
 import { NOTHING, type Reading, readingOf } from "./prohibitions/reading.ts";
-import { isAboutOneTask, surroundingsOf } from "./prohibitions/surroundings.ts";
+import { endOfItem, isAboutOneTask, surroundingsOf } from "./prohibitions/surroundings.ts";
 import * as words from "./prohibitions/wording.ts";
 
 /** A sentence of an instruction file that the agent is meant to obey. */
@@ -51,7 +51,7 @@ export function directivesIn(markdown: Markdown, file: string, folder = ""): Dir
     const lead = leadFor(found);
     if ((!lead && !words.MAY_BE_RULE.test(text)) || /[?？]$/.test(text)) return [];
     if (/^(?:always|must)(?: do)?:?$/i.test(text)) return [];
-    const whole = (lead ? `${lead.text} ${text}` : text).normalize();
+    const whole = (lead ? [lead.text, text, endOfItem(markdown, block) ?? []].flat().join(" ") : text).normalize();
     if (neverOf(whole)) return [];
     const read = isOneTask ? NOTHING : readingOf(whole, () => surroundingsOf(markdown, index, file, folder));
     const next = mapsToEffect(read) ? markdown.blocks[markdown.blocks.indexOf(block) + 1] : undefined;

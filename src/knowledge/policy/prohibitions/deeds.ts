@@ -51,7 +51,7 @@ const EDIT = "edit|hand-edit|modify|change|touch|alter|update|rewrite";
 const CHANGES = "(?:(?:any |your |the )?(?:changes|code|commits|anything|work) ?)?";
 /** "Production" alone is more often a server than a branch. */
 const BRANCH =
-  "(?:the )?(?:protected )?(?:`?(?:origin[/ ])?(main|master|develop|trunk)`?(?: branch(?:es)?)?|`(dev|development|staging|production|prod|release|(?:release|hotfix)/\\*)`(?: branch(?:es)?)?|`?([\\w./*-]+)(?<!shared|remote|other|any|the|a|feature|protected|default|that|this|your|public|own|new|same|current|wrong)` branch(?:es)?)";
+  "(?:the )?(?:protected )?(?:`?(?:origin[/ ])?(main|master|develop|trunk)`?(?: branch(?:es)?)?|`(dev|development|staging|production|prod|release|(?:release|hotfix)/\\*)`(?: branch(?:es)?)?|`?([\\w./*-]+)(?<!\\b(?:shared|remote|other|any|the|a|feature|protected|default|that|this|your|public|own|new|same|current|wrong))` branch(?:es)?)";
 const ON_BRANCH = `${CHANGES}(?:(?:to|on|onto|into) )?${BRANCH}`;
 const TO_REMOTE = `${CHANGES}(?:to (?:the |a )?(?:remote(?: repo(?:sitory)?)?|origin|github))?`;
 const onBranch =

@@ -187,10 +187,17 @@ function objectsOf({ objects, verbs }: Group, { subject, isAlone }: Setting): re
   return subject?.spans.map((span) => (pronoun?.[1] ? `existing ${span}` : span)) ?? (isAlone ? [""] : []);
 }
 
+/** In "push to `main` or `beta`", the first name shows that the others are branches too. */
+function withBranchesNamed(objects: readonly string[]): readonly string[] {
+  const place = /^(?:on|(?:on|in)?to) (?=`?(?:main|master)`?$)/i.exec(showCode(objects[0] ?? ""))?.[0];
+  const isName = (object: string): boolean => /^`(?!main`|master`)[a-z][\w-]*`$/.test(showCode(object));
+  return place ? objects.map((object) => (isName(object) ? `${place}the ${object} branch` : object)) : objects;
+}
+
 /** `unknown` are the objects that no verb of the group understands. */
 function actsOfGroup(group: Group, setting: Setting): Acts & { readonly unknown: readonly string[] } {
   const { verbs } = group;
-  const objects = objectsOf(group, setting);
+  const objects = withBranchesNamed(objectsOf(group, setting));
   const rows = objects.map((object) => verbs.map((verb) => actOf(verb, object, setting.folder)));
   // In "push or open a pull request", the first verb needs no object.
   const [first = []] = rows;

@@ -34,7 +34,10 @@ const KINDS: readonly (readonly [string, readonly string[]])[] = [
 /** These name files after "in", but not in a title. */
 const PLACES: readonly (readonly [string, Where])[] = [
   ["spec specs", { paths: TESTS }],
-  ["production prod library application app non-test shipped runtime", { except: [...TESTS, "scripts/", "examples/"] }],
+  [
+    "production prod library application app non-test shipped runtime",
+    { except: [...TESTS, "scripts/", "examples/", "docs/", "*.ipynb"] },
+  ],
   ["component components jsx", { paths: COMPONENTS }],
   ["scripts", { paths: ["scripts/"] }],
   ["migration migrations", { paths: ["migrations/", "migrate/"] }],

@@ -19,7 +19,7 @@ export interface Surroundings {
   home(): string;
   /** The sentences before it in its paragraph. */
   readonly earlier: readonly string[];
-  /** The sentences after it in its paragraph, and the items below it. */
+  /** The sentences after it in its paragraph, the items below it, and a remark on its whole list. */
   readonly later: readonly string[];
   /** The sentence beside it that says what to do in its place. */
   readonly advice?: string;
@@ -99,6 +99,31 @@ function titlesOf(markdown: Markdown, { block, start }: Sentence, file: string):
 
 const allowancesIn = memoize((markdown: Markdown) => sentencesOf(markdown).filter(({ text }) => allows(text)));
 
+/** The first sentence of the paragraph below each list. */
+const sentenceBelow = memoize((markdown: Markdown) => {
+  const below = new Map<object, string>();
+  for (const [at, { block, text }] of sentencesOf(markdown).entries()) {
+    const list = sentencesOf(markdown)[at - 1]?.block.item?.list;
+    if (list && block.kind === "paragraph") below.set(list, text);
+  }
+  return below;
+});
+
+/** With no blank line before it, Markdown takes such a line for a part of the last item. */
+const UNINDENTED_END = /\n((?:unless|without|except|until) .*)$/;
+
+/** The words that end the sentence of each item, as in "Never use: (a list) unless asked." */
+export function endOfItem(markdown: Markdown, { item }: Block): string | undefined {
+  const last = item?.list.items.at(-1);
+  if (!item || !last) return undefined;
+  const below = sentenceBelow(markdown).get(item.list);
+  if (below && /^[a-z]+ /.test(below)) return below;
+  return last === item ? undefined : UNINDENTED_END.exec(last.blocks.at(-1)?.text ?? "")?.[1];
+}
+
+const OPENS_EXCEPTION = /^(?:exce|unless)/i;
+const REFERS_TO_LIST = /\b(?:(?:of|do|need) (?:these|those)|these (?:rules|are|may|can)|the above)\b/i;
+
 const SECTION_SENTENCES = 12;
 
 export function surroundingsOf(markdown: Markdown, index: number, file: string, folder: string): Surroundings {
@@ -108,7 +133,9 @@ export function surroundingsOf(markdown: Markdown, index: number, file: string, 
   const isBeside = (other: Sentence | undefined): other is Sentence => other?.block === block;
   const earlier = sentences.slice(Math.max(0, index - 3), index).filter(isBeside);
   const goesOn = (other: Sentence, at: number): boolean =>
-    [other.block, introOf(other.block), other.block.heading].includes(block) || (at === 0 && /^exce/i.test(other.text));
+    [other.block, introOf(other.block), other.block.heading].includes(block) ||
+    (at === 0 && OPENS_EXCEPTION.test(other.text));
+  const below = (block.item && sentenceBelow(markdown).get(block.item.list)) ?? "";
   const isInSection = ({ block: other, text }: Sentence): boolean =>
     other !== block && other.heading === block.heading && other.kind !== "heading" && !words.FORBIDS.test(text);
   const advice = [sentences[index + 1], earlier.at(-1)].find(
@@ -118,7 +145,10 @@ export function surroundingsOf(markdown: Markdown, index: number, file: string, 
     folder,
     home: () => `${folder} ${nameOf(markdown, file).length > 0 ? "" : (topOf(markdown)?.text ?? "")}`,
     earlier: earlier.map(({ text }) => text),
-    later: sentences.slice(index + 1, index + 5).flatMap((other, at) => (goesOn(other, at) ? other.text : [])),
+    later: [
+      ...sentences.slice(index + 1, index + 5).flatMap((other, at) => (goesOn(other, at) ? other.text : [])),
+      ...(OPENS_EXCEPTION.test(below) || REFERS_TO_LIST.test(below) ? [below] : []),
+    ],
     advice: advice?.text,
     paragraph() {
       const next = markdown.blocks[markdown.blocks.indexOf(block) + 1];
