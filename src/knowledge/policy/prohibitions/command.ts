@@ -43,7 +43,8 @@ export function wholeCommand(command: string): EffectPattern {
 function gitEffects([subcommand, ...operands]: string[], options: string[]): EffectPattern | undefined {
   // With a second option, the sentence forbids only the two together.
   if (options.length > 1) return undefined;
-  if (options.includes("--no-verify")) return { effect: "skip-hooks" };
+  // A ban on skipping the hooks of a push says nothing about those of a commit.
+  if (options.includes("--no-verify")) return subcommand === "push" ? undefined : { effect: "skip-hooks" };
   if (subcommand === "commit" && options.length + operands.length === 0) return { effect: "commit" };
   return subcommand === "push" ? pushIntent(options, operands) : undefined;
 }
