@@ -47,17 +47,19 @@ export function concerns({ root }: Project, base: string, file: string): boolean
   return isInside(folder, base) || isInside(base, folder);
 }
 
+function manifestIn(file: string, text: string): Manifest {
+  const fields = fieldsOf(parseJson(text).value);
+  const kinds = [fields.peerDependencies, fields.optionalDependencies, fields.devDependencies, fields.dependencies];
+  return {
+    file,
+    fields,
+    scripts: Object.fromEntries(packageScripts(fields)),
+    dependencies: Object.assign({}, ...kinds.map(fieldsOf)),
+  };
+}
+
 export const manifestsOf: (project: Project) => readonly Manifest[] = memoize((project: Project) =>
-  filesNamed(project, PACKAGE_JSON).map((file) => {
-    const fields = fieldsOf(parseJson(textOf(project, file)).value);
-    const kinds = [fields.peerDependencies, fields.optionalDependencies, fields.devDependencies, fields.dependencies];
-    return {
-      file,
-      fields,
-      scripts: Object.fromEntries(packageScripts(fields)),
-      dependencies: Object.assign({}, ...kinds.map(fieldsOf)),
-    };
-  }),
+  filesNamed(project, PACKAGE_JSON).map((file) => manifestIn(file, textOf(project, file))),
 );
 
 /** A package manager also runs the programs of dependencies by their names. */
@@ -77,11 +79,19 @@ export const tasksOf = memoize((project: Project) =>
   }),
 );
 
+const dependenciesOf = ({ file, dependencies }: Manifest): Declared[] =>
+  Object.entries(dependencies).map(([name, range]) => ({ name, range: String(range), file }));
+
+/** All that `text`, an earlier state of `file`, declared. */
+export const versionsOnceIn = (file: string, text: string): Declared[] => [
+  ...(PACKAGE_JSON.test(file) ? dependenciesOf(manifestIn(file, text)) : []),
+  ...versionsIn(file, text),
+  ...(OWN_MANIFEST.test(file) ? [ownVersionIn(file, text) ?? []].flat() : []),
+];
+
 /** The project's own versions, and all that its files declare for a `packageKey`. */
 export const declaredVersions = memoize((project: Project) => {
-  const inPackages = manifestsOf(project).flatMap(({ file, dependencies }) =>
-    Object.entries(dependencies).map(([name, range]) => ({ name, range: String(range), file })),
-  );
+  const inPackages = manifestsOf(project).flatMap(dependenciesOf);
   const inOthers = filesNamed(project, VERSION_FILE).flatMap((file) => versionsIn(file, textOf(project, file)));
   const own = filesNamed(project, OWN_MANIFEST).flatMap((file) => ownVersionIn(file, textOf(project, file)) ?? []);
   const named = memoize((_key: string): Declared[] => []);

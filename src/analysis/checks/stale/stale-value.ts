@@ -8,6 +8,7 @@ import { placeOf } from "./paths/claim.ts";
 import { type Located, locatedIn } from "./paths/locate.ts";
 import { pointsOfHedges } from "./score.ts";
 import { isBelow, nameOf, parentOf, treeOf } from "./tree.ts";
+import { outdatedVersions } from "./versions/outdated.ts";
 import { changesSinceWritten } from "./when-written.ts";
 
 const COUNT =
@@ -83,7 +84,10 @@ export const staleValue = defineCheck({
   fix: "Write the present value, or leave it out: the agent can read it where it is set.",
   *find(project) {
     const paths = filesInUse(project).flatMap((file) => locatedIn(project, file).filter(({ exists }) => exists));
-    yield* changedSettings(project);
+    // A manifest's key may hold a version, which `stale-version` reports.
+    const versions = outdatedVersions(project).filter(({ severity }) => severity === "warning");
+    const taken = new Set(versions.map(({ at }) => `${at.file}:${at.line}`));
+    yield* [...changedSettings(project)].filter(({ at }) => !taken.has(`${at.file}:${at.line}`));
     yield* changedCounts(project, paths);
   },
   fires: {

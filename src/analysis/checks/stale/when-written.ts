@@ -22,7 +22,7 @@ export const additions = memoize((project: Project) => {
 });
 
 /** The first and the last commit that added a text to the instructions. */
-const commitsThatWrote = memoize((project: Project) =>
+export const commitsThatWrote = memoize((project: Project) =>
   memoize((text: string): string[] => {
     const has = (addition: { text: string }): boolean => addition.text.includes(text);
     const first = additions(project).findLast(has);

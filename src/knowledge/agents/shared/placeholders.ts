@@ -16,6 +16,15 @@ export const wrongPlaceholdersIn = (text: string): RegExpExecArray[] =>
     return written !== "$ARGUMENTS" && (isMisspelt || OTHER_PLACEHOLDER.test(written));
   });
 
+/** Whether a script in `text` assigns a variable of that name, loops over it, reads it or declares it. */
+export const isGivenValue = (text: string, name: string): boolean =>
+  [
+    `\\b${name}\\s*[+:?]?=`,
+    `\\b(?:for|select) ${name}(?: in\\b|;)`,
+    `\\b(?:foreach ?\\(|as |param ?\\((?:\\[.{1,20}\\])?)\\$${name}(?: in |\\))`,
+    `(?:^[ \\t]*|[\`;|] ?|while (?:IFS=\\S* )?)(?:read|local|declare|export|getopts|mapfile) (?:[\\w:"'-]+ ){0,5}${name}\\b`,
+  ].some((form) => new RegExp(form, "m").test(text));
+
 /** For a placeholder in `text`, where the client fills in only `own`. */
 export const notFilledIn = (text: string, { 0: written, index }: RegExpExecArray, own: string): DefinitionFault => ({
   kind: "value",

@@ -18,7 +18,7 @@ import { CONSTANT, codeFileOf, isDistinctive, pathsByBlock } from "./mentions.ts
 
 /** `const LIMIT: u32 = 5;`, `"limit": 5,` or `mode = "fast"`. */
 const ASSIGNMENT =
-  /^[^=:(\n#/]{0,40}?([A-Za-z][\w-]{3,})["']?(?:(?::[^=\n]{1,40}|[ \t]+(?:u?int|float|string|bool)\d*)?[ \t]*:?=|:)[ \t]*(\d[\d_]*(?:\.\d+)?|true|false|"[^"\n]{1,80}"|'[^'\n]{1,80}')[ \t]*[;,]?[ \t]*(?:\r?$|\/\/|#)/gim;
+  /^[^=:(\n#/]{0,40}?([A-Za-z][\w-]{3,})["']?(?:(?::[^=\n]{1,40}|[ \t]+(?:u?int|float|string|bool)\d*)?[ \t]*[:?]?=|:)[ \t]*(\d[\d_]*(?:\.\d+){0,2}|true|false|"[^"\n]{1,80}"|'[^'\n]{1,80}')[Lfu]?[ \t]*[;,]?[ \t]*(?:\r?$|\/\/|#)/gim;
 /** `{ port: 5180 }`, inside a line. */
 const INLINE_FIELD = /[{,] ?(\w{4,}): (\d+|true|false)(?= ?[,}])/g;
 /** `getenv("LIMIT", 5)` or `env.LIMIT ?? "5"`. */
@@ -26,10 +26,25 @@ const DEFAULT_OF_VARIABLE = /(?:env\w*(?:\.\w+)?\(["']|env\.)(\w{4,})(?:["'], |[
 /** `limit: z.number().default(5)` or `limit: int = Field(default=5)`. */
 const DEFAULT_OF_FIELD =
   /^[ \t]*(\w{4,})\b.{0,80}?[.( ]default[(=](\d[\d_]*(?:\.\d+)?|true|false|"[^"\n]{1,80}"|'[^'\n]{1,80}')[,)]/gim;
-const VALUE_FORMS = [ASSIGNMENT, INLINE_FIELD, DEFAULT_OF_VARIABLE, DEFAULT_OF_FIELD];
+/** `set(LIMIT 5)` in CMake, `#define LIMIT 5`, `ENV LIMIT 5`, or `minSdk 23` in Gradle. */
+const AFTER_A_SPACE =
+  /^[ \t]*(?:set ?\(|#define |ENV |(?=[a-z]+[A-Z]))(\w{4,})[ \t]+"?(\d[\d.]*)"?(?=\)| CACHE|\s*$|\s+\/[/*])/gm;
+/** `<Limit>5</Limit>`. */
+const ELEMENT = /<([\w.-]{4,})>([\w.-]{1,80})<\//g;
+/** `${LIMIT:-5}` in a shell script or a Compose file. */
+const DEFAULT_IN_SHELL = /\$\{(\w{4,}):-(\d+)\}/g;
+const VALUE_FORMS = [
+  ASSIGNMENT,
+  INLINE_FIELD,
+  DEFAULT_OF_VARIABLE,
+  DEFAULT_OF_FIELD,
+  AFTER_A_SPACE,
+  ELEMENT,
+  DEFAULT_IN_SHELL,
+];
 const QUOTED_VALUE =
-  /(?<![\w.#~<>≤≥/-])(?:\d[\d_,]*\d|\d)(?:\.\d+)?(?![\w.-]*\d|[+/])|\b(?:true|false)\b|(?<=(?:=|:|\bis|\bto|default) [`"']{1,2})[\w./-]{2,80}(?=[`"'])/gi;
-const KEY = /(?<=[`*]|`")[A-Za-z]\w{3,}(?=[`*:= ]|":)/g;
+  /(?<![\w.#~<>≤≥/-])(?:\d[\d_,]*\d|\d)(?:\.\d+){0,2}(?![\w.-]*\d|[+/])|\b(?:true|false)\b|(?<=(?:=|:|\bis|\bto|default) [`"']{1,2})[\w./-]{2,80}(?=[`"'])/gi;
+const KEY = /(?<=[`*]|`")[A-Za-z][\w-]{3,}(?=[`*:= ]|":)/g;
 /** As in "Line length: 88" and "port 5173". */
 const KEY_IN_WORDS = /\b(?:([a-z]+)[ _-])?([a-z]+)[\s:=*`]+(?:(?:of|is|to) )?$/i;
 const SETTINGS_AT_TOP = /^(?!.*lock|package\.json)[^/]+\.(?:toml|ya?ml|json|cfg|ini|config\.[cm]?[jt]s)$/;

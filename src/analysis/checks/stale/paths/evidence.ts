@@ -93,6 +93,8 @@ const listsOwnCode: Test = (path) =>
 
 /** The wording presents the path as one that exists. */
 function isAsserted(path: PathFacts): boolean {
+  // A skill's commands are often samples, and a `./test.sh` may stand for any project's script.
+  if (path.isRun) return !path.inSkill && !/^\.\/[a-z]+\.\w+$/.test(path.mention.written);
   if (path.isCode) return path.isListed || (path.kind === "span" && path.isDeep && path.describesProject);
   // A prompt may list the settings of its users' projects.
   return (path.opensEntry && (path.isPage || !path.inPrompt)) || (path.isPointedTo && (path.isPage || !path.isFile));

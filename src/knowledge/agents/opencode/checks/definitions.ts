@@ -9,7 +9,7 @@ import {
   skillFormat,
 } from "../../shared/definitions.ts";
 import { ignoredLimit, ignoredPrompt } from "../../shared/ignored-keys.ts";
-import { notFilledIn, wrongPlaceholdersIn } from "../../shared/placeholders.ts";
+import { isGivenValue, notFilledIn, wrongPlaceholdersIn } from "../../shared/placeholders.ts";
 
 /** OpenCode mends a colon in the YAML, and needs no `name`. */
 function skillFault({ text }: Definition): DefinitionFault | undefined {
@@ -29,7 +29,9 @@ function commandFault({ text }: Definition): DefinitionFault | undefined {
   // `$ARGS` is as often a shell's variable.
   const [found] = text.includes("$ARGUMENTS")
     ? []
-    : wrongPlaceholdersIn(text).filter(([written]) => written !== "$ARGS");
+    : wrongPlaceholdersIn(text).filter(
+        ([written]) => written !== "$ARGS" && !isGivenValue(text, written.replace(/\W/g, "")),
+      );
   return found && notFilledIn(text, found, "$ARGUMENTS");
 }
 

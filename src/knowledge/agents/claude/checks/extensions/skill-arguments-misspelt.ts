@@ -1,5 +1,5 @@
 import { type Claim, defineCheck, type ExampleFiles } from "../../../../../analysis/checks/check.ts";
-import { wrongPlaceholdersIn } from "../../../shared/placeholders.ts";
+import { isGivenValue, wrongPlaceholdersIn } from "../../../shared/placeholders.ts";
 import { projectSkills, realFile } from "./found.ts";
 
 const command = (text: string): ExampleFiles => ({ ".claude/commands/fix.md": text });
@@ -16,8 +16,7 @@ export const skillArgumentsMisspelt = defineCheck({
       const file = realFile(project, path);
       return wrongPlaceholdersIn(body).flatMap(({ 0: written, index }) => {
         const [start, variable] = [bodyStart + index, written.replace(/\W/g, "")];
-        const isDefined =
-          new RegExp(`\\b${variable}\\s*=`).test(text) || String(frontmatter.fields.arguments).includes(variable);
+        const isDefined = isGivenValue(text, variable) || String(frontmatter.fields.arguments).includes(variable);
         // In code, or beside the real placeholder, these are some other language's variables.
         const isInCode = [...markdown.codeSpans, ...markdown.blocks.filter((block) => block.kind === "code")].some(
           (span) => span.start <= start && start < span.start + span.text.length,
@@ -38,12 +37,16 @@ export const skillArgumentsMisspelt = defineCheck({
   fires: {
     singular: command("Fix issue $ARGUMENT."),
     "with braces, in a command": command("Run `gh issue view ${ARGUMENTS}`."),
+    "after the English words for and read": command("For ARGUMENT in the text below, read $ARGUMENT first."),
     "swapped letters": command("Fix issue $ARGUEMENTS."),
     "Gemini CLI's": command("Fix {{args}}."),
   },
   quiet: {
     right: command("Fix $ARGUMENTS, starting with $ARGUMENTS[0]."),
     "a shell's variable": command('```sh\nARGUMENT="$1"\necho "$ARGUMENT"\n```'),
+    "a loop's variable": command('```sh\nfor ARGUMENT in $ARGUMENTS; do wc -l "$ARGUMENT"; done\n```'),
+    "a variable that is read": command('`ls | while read -r NAME ARGUMENT; do echo "$ARGUMENT"; done`'),
+    "PowerShell's loop": command("```powershell\nforeach ($ARGUMENT in $list) { echo $ARGUMENT }\n```"),
     "a sample of PHP": command("```php\nreturn $handler($arguments);\n```"),
     "a named argument": command("---\narguments: [ARGS]\n---\nFix $ARGS."),
   },

@@ -4,7 +4,6 @@ import { replaceValue } from "../../../../../analysis/checks/json-repairs.ts";
 import { applyTextEdits, type TextEdit } from "../../../../../syntax/formats/text-edit.ts";
 import { simpleCommands } from "../../../../../syntax/shell/commands.ts";
 import { parseShell } from "../../../../../syntax/shell/parse.ts";
-import { BEFORE_CALL_EVENTS } from "../../names.ts";
 import { commandHandlers } from "./scripts.ts";
 
 const VARIABLE = /^\$(?:CLAUDE_PROJECT_DIR\b|\{CLAUDE_PROJECT_DIR(?::?-[^{}"]*)?\})/;
@@ -22,7 +21,7 @@ const quotesFor = (command: string): TextEdit[] =>
 export const hookPathUnquoted = defineCheck({
   code: "hook-path-unquoted",
   severity: "warning",
-  what: "A hook's command has `$CLAUDE_PROJECT_DIR` outside quotes. It is a warning if such a hook guards calls, or if this project's path has a space.",
+  what: "A hook's command has `$CLAUDE_PROJECT_DIR` outside quotes.",
   why: "The shell splits the path at each space, so in a folder such as `My Projects` the script is not found.",
   fix: 'Write `"$CLAUDE_PROJECT_DIR"`. `--fix` does so.',
   *find(project) {
@@ -34,13 +33,10 @@ export const hookPathUnquoted = defineCheck({
         command.includes("CLAUDE_PROJECT_DIR") &&
         quotesFor(command).length > 0,
     );
-    // One habit causes them all, so they share a severity and are reported together.
-    const matters = failsHere || unquoted.some(({ event }) => BEFORE_CALL_EVENTS.includes(event));
     const where = failsHere ? "here, because this project's path has a space" : "for anyone whose path has a space";
     for (const { command, source, path, at } of unquoted) {
       yield {
         at,
-        severity: matters ? undefined : "info",
         message: `$CLAUDE_PROJECT_DIR is not in quotes, so this hook fails ${where}.`,
         fix: 'write `"$CLAUDE_PROJECT_DIR"`.',
         repairs:
@@ -52,7 +48,7 @@ export const hookPathUnquoted = defineCheck({
   fires: {
     "a guard": withHook(`$CLAUDE_PROJECT_DIR/${SCRIPT}`),
     "braces, after cd": withHook("cd ${CLAUDE_PROJECT_DIR} && ./guard"),
-    "another event, as info": withHook(`bash $CLAUDE_PROJECT_DIR/${SCRIPT}`, { event: "Stop" }),
+    "another event": withHook(`bash $CLAUDE_PROJECT_DIR/${SCRIPT}`, { event: "Stop" }),
   },
   quiet: {
     quoted: withHook(RUN_SCRIPT),
