@@ -16,8 +16,6 @@ const MISSED = [
   "link-html",
   "path-gemini-command",
   "tree-nested-list",
-  "path-import-in-sample",
-  "path-alias",
   "path-with-space",
   "name-test-filter-prefix",
   "name-left-in-test-title",

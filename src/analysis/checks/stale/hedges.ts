@@ -102,6 +102,8 @@ const MARKS: readonly (readonly [Hedge, "lead" | "before" | "rest" | "header" | 
   ["elsewhere", "before", /(?:^|\n)\d\. Clone (?:the|an?|your) (?!git |project)[\w'-]+ repo.*(?:\r?\n.+)+$/],
   ["elsewhere", "rest", /^[^`\n]*` there\b/],
   ["elsewhere", "header", /(?:^|\|)[ *]*(?:repo(?:sitor(?:y|io))?|project|proyecto)s?[ *]*(?:\||$)/i],
+  // Git keeps no empty folder.
+  ["optional", "comments", /\bempty\)?\s*$/i],
   // A command that does not mind if the name is missing.
   ["optional", "rest", /^[^\n`]*(?:2> ?\/dev\/null|\|\| (?:true|echo))/],
   // Inside quotation marks; in a table under "Example" and perhaps a caption; in a form such as `src/  # [Purpose]`.

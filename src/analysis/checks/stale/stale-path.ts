@@ -15,7 +15,7 @@ const LISTING = "```\n/src     - Code\n  /api   - Routes\n  /db    - Storage\n  
 export const stalePath = defineCheck({
   code: "stale-path",
   severity: "warning",
-  what: "An instruction names a file or folder that is not there. Git shows it deleted or moved; or the text lists it or sends the reader to it, or a file nearby has its name. In a skill, command or subfolder, a path that may never have meant this repository's file is a suggestion, unless most of the page's other paths exist. A page that came with a kit, and that the team never edited, is left alone.",
+  what: "An instruction names a file or folder that is not there. Git shows it deleted or moved; or the text lists it among real files or sends the reader to it, or a file nearby has its name. In a skill, command or subfolder, a path that may never have meant this repository's file is a suggestion, unless most of the page's other paths exist. A page that came with a kit, and that the team never edited, is left alone.",
   why: "The agent searches for it, or makes it again in the old place. Paths that git ignores, stand-ins, examples and files that the agent is told to create are not reported.",
   fix: "Write the path as it is now, or remove the mention. `--fix` does it where git recorded the move.",
   find: (project) => [

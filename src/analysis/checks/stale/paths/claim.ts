@@ -60,8 +60,10 @@ function claimOf(project: Project, missing: MissingPath): Claim {
   const message = `${subject} ${witness}, ${outcome}.`;
   if (now === undefined) {
     const fix = removal ? "remove the mention, or name what replaced it." : "correct the path, or remove the mention.";
-    // Files that lack the same folder are one mistake, and so are a diagram's, and those that a skill was copied without.
-    const isOfPage = kind === "drawn" || (file.kind === "skill" && kind === "link");
+    // Files that lack the same folder are one mistake, and so are a diagram's, a page's bare names, and those
+    // that a skill was copied without.
+    const isOfPage =
+      kind === "drawn" || (kind !== "link" && !written.includes("/")) || (file.kind === "skill" && kind === "link");
     const cause = isOfPage ? file.path : outermostMissing(project, path);
     return { at, message, severity, fix, cause, change: "review", ...causedBy(removal) };
   }
@@ -71,7 +73,7 @@ function claimOf(project: Project, missing: MissingPath): Claim {
   const isInPlace =
     kind !== "drawn" && !choice && mention.after.length === 0 && file.markdown.text.startsWith(written, start);
   const edits = [...labelEdits(missing, text, now), { start, end: start + written.length, text }];
-  const isSafe = isCertain && isInPlace && /^[\p{L}\d_./%-]+$/u.test(text);
+  const isSafe = isCertain && isInPlace && !mention.isImported && /^[\p{L}\d_./%-]+$/u.test(text);
   const fix = isCertain ? `write \`${text}\`.` : `write \`${text}\`, if that is the one meant.`;
   // So are links that all climb to the wrong folder, and files that all lie in the same other one.
   const cause = now === fromAbove ? "../" : `${parentOf(path)} to ${parentOf(now)}`;

@@ -43,6 +43,18 @@ const UNKNOWN_LINK: Rules = {
 /** A deleted page or folder whose path only ends like the written one. */
 const mayBeNamesake: Test = (path) => path.past?.isGuessed && !path.hasMoved && !(path.isFile && path.wasSource);
 
+const isReworded: Test = (path) => path.past?.pageHad === "path" && !path.isListed;
+const isRecognisable: Test = (path) => path.isCode || path.isPage || path.hasParent || path.hasMoved;
+const mayBeNew: Test = (path) =>
+  mayBeAbsent(path) || (!path.isCode && (path.isCalled("written") || path.kind === "operand"));
+
+/** Source files seldom share a name by chance. A skill, though, may be about to install the one that it names. */
+function mayBeOthers(path: PathFacts): unknown {
+  const isThisProjects =
+    (path.isCode && (!path.inSkill || path.hasMoved)) || (path.hasLookalike && path.hasFirstFolder);
+  return isThisProjects ? isBorrowed(path) : !isOwn(path);
+}
+
 /** Git shows the path deleted or moved. Most doubts are that it comes and goes, or that the text means a namesake. */
 const REMOVED: Rules = {
   evidence: [({ past }) => past],
@@ -71,15 +83,14 @@ const REMOVED: Rules = {
     (path) => !path.hasMoved && path.hedges.has("elsewhere"),
     (path) => !path.hasMoved && path.hedges.has("unread") && (!path.isFile || path.past?.isGuessed),
     // Whoever rewrote the sentence after the removal kept the path, and half of the time they meant to.
-    (path) => path.past?.pageHad === "path" && !path.isListed && (!path.isCode || path.past.isGuessed),
+    (path) => isReworded(path) && (path.isHedged || !path.hasMoved) && (!path.isCode || path.past?.isGuessed),
     // A line that came later may mean any project's `libs/` or `lint.json`.
-    (path) =>
-      !path.wasTrue && (mayBeAbsent(path) || (!path.isCode && (path.isCalled("written") || path.kind === "operand"))),
-    (path) => path.past?.pageHad === "nothing" && !(path.isCode || path.isPage || path.hasParent || path.hasMoved),
-    (path) => !path.wasTrue && (path.hasLookalike && path.hasFirstFolder ? isBorrowed(path) : !isOwn(path)),
+    (path) => !path.wasTrue && !(path.hasMoved && path.opensEntry) && mayBeNew(path),
+    (path) => path.past?.pageHad === "nothing" && (path.isOnePart || path.past.isGuessed) && !isRecognisable(path),
+    (path) => !path.wasTrue && !(path.hasMoved && path.past?.pageHad === "path") && mayBeOthers(path),
     // Many a page is called `tasks.md`, and many a folder `tests/`.
     (path) => mayBeNamesake(path) && ((path.isOnePart && !path.isListed) || path.inSkill || !isOwn(path)),
-    (path) => !path.hasMoved && !path.isFile && isBorrowed(path),
+    (path) => !path.hasMoved && !path.isFile && !(path.inInstructions && path.wasTrue) && isBorrowed(path),
   ],
 };
 
@@ -95,15 +106,34 @@ const listsOwnCode: Test = (path) =>
 function isAsserted(path: PathFacts): boolean {
   // A skill's commands are often samples, and a `./test.sh` may stand for any project's script.
   if (path.isRun) return !path.inSkill && !/^\.\/[a-z]+\.\w+$/.test(path.mention.written);
-  if (path.isCode) return path.isListed || (path.kind === "span" && path.isDeep && path.describesProject);
+  if (path.isCode) return path.isListed || (path.kind === "span" && path.describesProject);
   // A prompt may list the settings of its users' projects.
   return (path.opensEntry && (path.isPage || !path.inPrompt)) || (path.isPointedTo && (path.isPage || !path.isFile));
+}
+
+/** With so many entries that exist, a diagram or list is a record of the project and no longer a model for one. */
+const REAL_ENTRIES = { diagram: 8, list: 3 };
+
+/** An entry of a list or diagram whose other entries show that it is of this project's real files. */
+function isAmongRealPaths(path: PathFacts): boolean {
+  const isDrawn = path.kind === "drawn";
+  if (!(isDrawn ? path.hasFirstFolder : path.opensEntry) || path.isForWork || path.startsWithDot) return false;
+  // A folder outside the source may be waiting for its first data or page.
+  const isTelling = path.isFile ? path.isCode || (path.isPage && path.hasFirstFolder && !isDrawn) : path.isBelowSource;
+  if (!isTelling || path.mayBeShortened) return false;
+  if (path.inPrompt) return path.isBesideOutdated && path.hasParent;
+  const isLong = path.realNeighbours >= (isDrawn ? REAL_ENTRIES.diagram : REAL_ENTRIES.list);
+  return (
+    path.isBesideOutdated || (path.hasFirstFolder && (isLong || (!isDrawn && path.isFile && path.describesProject)))
+  );
 }
 
 /** Git never knew the path. Very few such paths are mistakes, so its surroundings must speak for it. */
 const UNKNOWN: Rules = {
   evidence: [
     (path) => path.mention.fromAbove || (path.isSkillsOwnPage && path.isListed),
+    isAmongRealPaths,
+    (path) => path.hasFirstFolder && path.isPage && path.inInstructions && isAsserted(path) && !path.isForWork,
     (path) => path.hasLookalike && (path.hasParent || path.isListed),
     (path) => path.isRun && (path.hasParent || (path.hasFirstFolder && path.isAboutProject)),
     (path) => path.hasParent && path.isPointedTo && (path.isPage || !path.isFile),
@@ -112,14 +142,18 @@ const UNKNOWN: Rules = {
     (path) => path.hasParent && path.isAboutProject && path.opensEntry && path.isOddOneOut && !path.isForWork,
   ],
   excuses: [
-    (path) => path.readsFromPackage || path.isPatternOrAddress || path.mayBeNoPath || path.isBareName,
+    (path) =>
+      path.readsFromPackage ||
+      path.isPatternOrAddress ||
+      path.mayBeNoPath ||
+      (path.isBareName && !isAmongRealPaths(path)),
     (path) => mayBeAbsent(path) || path.isCalled("created") || path.isCalled("written") || path.isCalled("conditional"),
     // It is yet to be made: by the agent, by a tool's users, or in a phase of work.
     (path) => path.isMade || path.isFilled || (path.isInToolsFolder && !path.isRun) || path.isPlanned,
     // In a prompt, a code block shows sample input or output.
     (path) => path.inPrompt && (path.isInSample || path.kind === "operand"),
     (path) => path.inNotesOnSamples || path.inSupportingPage || path.isForAnyProject,
-    (path) => !path.lacksOwnFolder && isBorrowed(path),
+    (path) => !path.lacksOwnFolder && !(path.inInstructions && isAmongRealPaths(path)) && isBorrowed(path),
   ],
   doubts: [
     (path) => path.isHedged && !path.mention.fromAbove,
@@ -128,7 +162,10 @@ const UNKNOWN: Rules = {
       path.inPrompt &&
       (path.isAboutOthers || path.kind === "drawn") &&
       !(path.isSkillsOwnPage || path.mention.fromAbove),
-    (path) => !isProven(path) && !((path.hasLookalike || isAsserted(path)) && (listsOwnCode(path) || isOwn(path))),
+    (path) =>
+      !isProven(path) &&
+      !isAmongRealPaths(path) &&
+      !((path.hasLookalike || isAsserted(path)) && (listsOwnCode(path) || isOwn(path))),
   ],
 };
 

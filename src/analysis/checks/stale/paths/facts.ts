@@ -23,6 +23,8 @@ export interface Absence {
   readonly past?: Past;
   /** A file that exists and was probably meant. */
   readonly now?: string;
+  /** Another path of its list, table or diagram was removed, or has a likely successor. */
+  readonly isBesideOutdated: boolean;
   /** Some instruction has the agent create it. */
   readonly isMade: boolean;
   /** Some instruction has the agent fill this folder, or the one that holds it, as with `specs/<slug>.md`. */
@@ -33,6 +35,7 @@ const POINTS_TO =
   /(?:\bsee|\bread|\bconsult|refer to|\bver|\bvéase|\bleer?|\bconsultar?|\bref(?:erence)?|\bpointer|\bdetails)(?: also)?[:*\s]*`?$/i;
 /** A tool's own folder, whose files its users write as they go. */
 const TOOLS_FOLDER = /^\.(?!\.?\/|(?:claude|agents|cursor|github|husky|circleci|devcontainer|storybook)\/)[^/]*\//;
+const BELOW_SOURCE = /(?:^|\/)(?:src|lib|internal|pkg|cmd|apps?|packages|crates|components|tests?)\//i;
 const SKILLS_OWN_PAGE = /^(?:\.\/)?references?\/[^/]+\.md$/;
 const DATA = /\.(?:db|sqlite3?|log|jsonl|csv|parquet|png|jpe?g|gif|pdf|gitkeep|keep|gitignore)$/;
 const PHASE = /\b(?:phase|fase|milestone|sprint) \d/i;
@@ -68,10 +71,14 @@ export function factsOf(project: Project, absence: Absence) {
   const { found, absent } = siblingsOf(project, mention);
   const hedges = hedgesOf(mention);
   const isPointedTo = POINTS_TO.test(before);
-  const opensEntry = (block.item !== undefined || block.kind === "row") && /(?:^|[|:])[\s*`[]*$/.test(before);
+  const opensEntry =
+    kind === "operand" && block.kind === "code"
+      ? /(?:^|\n)$/.test(before)
+      : (block.item !== undefined || block.kind === "row") && /(?:^|[|:])[\s*`[]*$/.test(before);
   const isSkillsOwnPage = file.kind === "skill" && SKILLS_OWN_PAGE.test(written);
   // A folder with only a README was kept for what a program puts there.
   const held = past?.files.filter((path) => !DATA.test(path) && (isFile || !/\/README(?:\.txt)?$/.test(path))) ?? [];
+  const isDeep = written.split("/").filter(Boolean).length >= 3;
   return {
     ...absence,
     kind,
@@ -80,12 +87,15 @@ export function factsOf(project: Project, absence: Absence) {
     isPage: isPage(written),
     isCode: isCode(written),
     isBareName: !written.includes("/"),
+    /** An ending such as `.test.ts`, a tool's folder, or a way out of the page's folder. */
+    startsWithDot: /^\.(?!\/)/.test(written),
     isOnePart: !/\/./.test(written),
-    isDeep: written.split("/").filter(Boolean).length >= 3,
+    isBelowSource: BELOW_SOURCE.test(anchored ?? ""),
     isInToolsFolder: TOOLS_FOLDER.test(written),
     isSkillsOwnPage,
     isForWork: FOR_WORK.test(written),
-    isPatternOrAddress: mention.cut !== undefined || written.startsWith("/"),
+    isPatternOrAddress:
+      mention.cut !== undefined || (written.startsWith("/") && !(isCode(written) && isDeep && anchored)),
     /** As in "the site at `/docs/`". */
     isAddress:
       written.startsWith("/") && /\b(?:site|page|served|mounted|hosted|routes?) (?:at|on|under) `?$/i.test(before),
@@ -106,6 +116,8 @@ export function factsOf(project: Project, absence: Absence) {
     /** The text is about the path itself, and does not merely mention it in a sentence. */
     isListed: opensEntry || isPointedTo || kind === "drawn" || kind === "run",
     isOddOneOut: found >= Math.max(2, 2 * absent),
+    /** How many paths of its list, table or diagram exist. */
+    realNeighbours: found,
     isInSample: kind === "prose" && block.kind === "code",
     isPlanned: kind === "drawn" && PHASE.test(block.heading?.text ?? ""),
     hedges,
@@ -138,6 +150,8 @@ export function factsOf(project: Project, absence: Absence) {
       anchored === undefined
         ? kind === "run" && isFile && /^\.\/[^/]+$/.test(written)
         : tree.isFolder(parentOf(anchored)),
+    /** As `core/a.ts` may be short for `packages/core/src/a.ts`. */
+    mayBeShortened: anchored === undefined && tree.withStemOf(written).some((real) => nameOf(real) === nameOf(written)),
     hasLookalike: now !== undefined,
     hasMoved: now !== undefined && past?.movedTo !== undefined && !isShelved(past.movedTo),
     movedWithItsName: past?.movedWhole && now !== undefined && written.endsWith(`${nameOf(now)}/`) && !isShelved(now),

@@ -31,16 +31,24 @@ function decoded(target: string): string {
 }
 
 /** `path` itself, a module without its extension, or TypeScript imported as `.js`. */
-function standsFor(path: string, real: string): boolean {
+export function standsFor(path: string, real: string): boolean {
   return (
     real === path || (hasExtension(path) ? real.replace(/\.ts(x?)$/, ".js$1") === path : real.startsWith(`${path}.`))
   );
 }
 
+/** `a.js` where only `a.ts` is left. Imports spell it so, and only history can tell that a text means the old file. */
+const mayBeConverted = ({ written, kind, isImported }: Mention, namesakes: readonly string[]): boolean =>
+  /^\w.*\.jsx?$/.test(written) &&
+  kind !== "link" &&
+  !isImported &&
+  namesakes.length > 0 &&
+  namesakes.every((real) => /\.tsx?$/.test(real));
+
 /** `src/lib/a.ts` in each of the few packages that have a `src/lib`, for history to say whether it was there. */
 function inPackagesWith(tree: Tree, path: string): string[] {
   const folder = parentOf(path);
-  if (!folder.includes("/") || !hasExtension(path)) return [];
+  if (folder === "" || !hasExtension(path)) return [];
   const folders = tree.withStemOf(folder).filter((real) => real.endsWith(`/${folder}`));
   return folders.length <= 3 ? folders.map((real) => join(real, nameOf(path))) : [];
 }
@@ -80,6 +88,8 @@ function locate(tree: Tree, file: InstructionFile, homes: readonly string[], men
     .filter((real) => (written.endsWith("/") ? nameOf(real) === name : standsFor(name, nameOf(real))));
   const exists = namesakes.some((real) => readings.includes(join(parentOf(real), name)));
   const tails = namesakes.filter((real) => folder === "" || `/${parentOf(real)}`.endsWith(`/${folder}`));
+  if (mayBeConverted(mention, tails))
+    return { ...found, readings: tails.map((real) => join(parentOf(real), name)), exists: false, isVague: true };
   const first = /^(?:\.\.\/)*[^/]+(?=\/)/.exec(path)?.[0];
   // `commands/login.ts` is not meant to start in `.claude`.
   const isHome = (base: string): boolean => !EXTENSION_FOLDERS.includes(base) || /\.(?:md|sh|py|json)$/.test(path);

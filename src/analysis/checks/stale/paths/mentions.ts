@@ -25,6 +25,8 @@ export interface Mention {
   readonly pattern?: string;
   /** It may well be no path at all (`app.pkl`, `/billing`), so it counts only if git knew it when the line was written. */
   readonly isVague?: boolean;
+  /** What follows `@/`, or the `../` of a sample's import. It starts from a folder that we do not know. */
+  readonly isImported?: boolean;
   readonly start: number;
   readonly block: Block;
   /** The operands of earlier `cd` commands, or the folder that labels its list. */
@@ -65,8 +67,9 @@ const MAY_BE_FILE = /^\.?[\w-]+\.[a-z][\w.]*$|^\.[a-z][\w-]+$|^\w+file$|^(?:CODE
 const ROUTE = /^\/[^.]*[^./]$|^\/[^/.]*\/$/;
 const BARE_PATH =
   /(?<=^@?|[\s(*]@?)(?:\/?[\w.][\w.-]{0,80}\/[\w./<>{}-]{0,200}[\w/]|\w[\w.-]{1,80}\.[a-z]{1,6}|(?<=^\**)\/\w+)(?=[.,:;)*]*(?:\s|$))/g;
+const OWN_MODULE = /\bfrom ["'](?:[@~]\/|(?:\.\.?\/)+)(\w[\w.-]*\/[\w./-]+)(?=["'])/g;
 
-type Found = Pick<Mention, "kind" | "start" | "block" | "isVague"> & {
+type Found = Pick<Mention, "kind" | "start" | "block" | "isVague" | "isImported"> & {
   readonly text: string;
   readonly after?: readonly string[];
 };
@@ -78,6 +81,8 @@ function mention({ text, start, after = [], ...rest }: Found): Mention[] {
     return choices
       .split(",")
       .map((one) => ({ ...rest, written: text, choice: head + one + tail, isVague: true, start, after }));
+  if (text.startsWith("@/") && isCode(text))
+    return mention({ ...rest, text: text.slice(2), start: start + 2, after, isImported: true });
   const prefix = ROOT_VARIABLE.exec(text)?.[0].length ?? 0;
   const slashed = /^\w[\w.-]*(?:\\[\w.-]+)+\.\w+$/.test(text) ? text.replaceAll("\\", "/") : text;
   const whole = slashed.slice(prefix).replace(/(?:::?[\w:,()~+–-]+|#.*)$/, "");
@@ -89,7 +94,7 @@ function mention({ text, start, after = [], ...rest }: Found): Mention[] {
   if (!isPath || !/\p{L}/u.test(written) || written.includes("//")) return [];
   const isWord = !written.includes("/") && !hasExtension(written) && rest.kind !== "made" && rest.kind !== "link";
   if (isWord && !rest.isVague && !MAY_BE_FILE.test(written)) return [];
-  const isVague = rest.isVague || isWord || ROUTE.test(written);
+  const isVague = rest.isVague || rest.isImported || isWord || ROUTE.test(written);
   // A command that makes `src/models/<name>.ts` relies on the folder.
   const kind = cut && rest.kind === "made" && hasExtension(whole) ? "operand" : rest.kind;
   return [{ ...rest, kind, written, cut, pattern: cut && whole, isVague, start: start + prefix, after }];
@@ -133,6 +138,15 @@ function inPlainText(block: Block): Found[] {
       const isVague = block.kind === "code" || !/^[^/].*\//.test(text);
       return { kind: "prose", text, start: block.start + index, block, isVague };
     });
+}
+
+/** The project's own modules that a sample imports. */
+function importedIn(block: Block): Found[] {
+  const imports = block.kind === "code" && block.text.includes("import ") ? block.text.matchAll(OWN_MODULE) : [];
+  return Array.from(imports, ({ 0: whole, 1: text = "", index }) => {
+    const start = block.start + index + whole.length - text.length;
+    return { kind: "prose", text, start, block, isImported: true };
+  });
 }
 
 /** For the entries of a list or table under a label such as `**web/**`: that folder, as if a `cd` had entered it. */
@@ -191,6 +205,7 @@ export const mentionsIn = memoize((markdown: Markdown): readonly Mention[] => {
     ...inCommands,
     ...drawn,
     ...inText,
+    ...markdown.blocks.flatMap(importedIn),
   ];
   const folderOver = labelledFolders(markdown);
   const paths = found.flatMap((one) => mention({ ...one, after: folderOver(one.block) ?? one.after }));

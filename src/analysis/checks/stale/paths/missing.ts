@@ -1,5 +1,6 @@
 import { type Removal, removalsOf } from "../../../../host/history.ts";
 import { memoize } from "../../../../host/lazy.ts";
+import { groupOf } from "../../../../syntax/markdown/sentences.ts";
 import type { Project } from "../../project.ts";
 import { beforeRemoval } from "../before-removal.ts";
 import { isShelved } from "../files-in-use.ts";
@@ -60,7 +61,9 @@ function outermost(missing: readonly MissingPath[]): MissingPath[] {
   const reported = new Set(missing.filter(({ severity }) => severity === "warning").map((one) => keyOf(one, one.path)));
   const isInsideReported = (one: MissingPath, path = parentOf(one.path)): boolean =>
     path !== "" && (reported.has(keyOf(one, path)) || isInsideReported(one, parentOf(path)));
-  return missing.filter((one) => one.mention.kind !== "drawn" || !isInsideReported(one));
+  // Only an entry's own finding names the file that it probably means.
+  const hasOwnFix = ({ now, removal }: MissingPath): boolean => now !== undefined && !removal;
+  return missing.filter((one) => one.mention.kind !== "drawn" || hasOwnFix(one) || !isInsideReported(one));
 }
 
 /** Once a move is reported, its doubtful mentions are too. Otherwise `--fix` would mend a few and call the rest clean. */
@@ -89,18 +92,28 @@ export const missingPaths: (project: Project) => readonly MissingPath[] = memoiz
   }
   const made = new Set(absentPaths(project).flatMap((mention) => (isMade(mention) ? mention.readings : [])));
   const filled = new Set(absentPaths(project).flatMap(({ cut, readings }) => (cut === "stand-in" ? readings : [])));
-  const missing = suspects.flatMap(({ mention, formerly }): MissingPath[] => {
+  const traced = suspects.flatMap(({ mention, formerly }) => {
     const known = removed.get(mention);
     if (!known && mention.isVague) return [];
     const { path = likeliest(mention), removal } = known ?? {};
     const now = removal
       ? (mention.fromAbove ?? successorOf(treeOf(project), path, removal))
       : lookalikeOf(treeOf(project), mention);
+    return { mention, formerly, known, path, removal, now };
+  });
+  const outdatedIn = memoize((_list: object) => new Set<Located>());
+  for (const { mention, known, now } of traced) {
+    // A diagram of the users' projects has namesakes in this one's templates.
+    if (known || (now && mention.kind !== "drawn")) outdatedIn(groupOf(mention.block)).add(mention);
+  }
+  const missing = traced.flatMap(({ mention, formerly, known, path, removal, now }): MissingPath[] => {
+    const outdated = outdatedIn(groupOf(mention.block));
     const places = known ? [path] : mention.readings;
     const facts = factsOf(project, {
       mention,
       past: known && pastOf(known, formerly !== undefined),
       now,
+      isBesideOutdated: outdated.size > Number(outdated.has(mention)),
       isMade: places.some((place) => made.has(place)),
       isFilled: places.some((place) => filled.has(place)) || (known !== undefined && filled.has(parentOf(path))),
     });

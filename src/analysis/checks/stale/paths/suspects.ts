@@ -8,8 +8,8 @@ import { hedgesAt } from "../hedges.ts";
 import { filesWith } from "../names/code.ts";
 import { isBelow, nameOf, parentOf, type Tree, treeOf } from "../tree.ts";
 import { changesSinceWritten } from "../when-written.ts";
-import { type Located, locatedIn } from "./locate.ts";
-import { hasExtension } from "./mentions.ts";
+import { type Located, locatedIn, standsFor } from "./locate.ts";
+import { hasExtension, isCode } from "./mentions.ts";
 import { entriesBeside, pagesAboutProject } from "./tallies.ts";
 
 /** An absent path that is worth asking git's history about. */
@@ -82,11 +82,13 @@ function couldBeStale(tree: Tree, { kind, written, tails, file }: Located): bool
   return file.kind === "instructions" && (tails.length < 3 || /^\/?[^/]+\/?$/.test(written));
 }
 
-/** The deleted files, and the folders that held them, by their last part. */
+const stemOf = (path: string): string => nameOf(path).replace(/(?<=.)\..*/, "");
+
+/** The deleted files, and the folders that held them, by their name up to its first dot. */
 const deletedByName = memoize((changes: readonly ChangedFile[]) => {
   const byName = memoize((_: string) => new Set<string>());
   for (const { path } of changes.filter(({ change }) => change === "deleted")) {
-    for (let part = path; part !== ""; part = parentOf(part)) byName(nameOf(part)).add(part);
+    for (let part = path; part !== ""; part = parentOf(part)) byName(stemOf(part)).add(part);
   }
   return byName;
 });
@@ -98,16 +100,26 @@ const MOST_NAMESAKES = 10;
 function formerPath(project: Project, mention: Located, changes: readonly ChangedFile[]): string | undefined {
   const { readings, tails, within, kind, choice: written = mention.written } = mention;
   const tail = written.replace(/^(?:\.{0,2}\/)+|\/$/g, "");
-  const gone = [...deletedByName(changes)(nameOf(tail))].filter((path) => !treeOf(project).has(path));
+  const name = nameOf(tail);
+  const tree = treeOf(project);
+  // A sample may import the modules of some other project, so their folder must still be here.
+  const isNamed = (path: string): boolean =>
+    mention.isImported
+      ? isCode(path) &&
+        standsFor(name, nameOf(path)) &&
+        (mention.block.kind !== "code" || tree.isFolder(parentOf(path)))
+      : nameOf(path) === name;
+  const gone = [...deletedByName(changes)(stemOf(tail))].filter((path) => isNamed(path) && !tree.has(path));
+  const asWritten = (path: string): string => join(parentOf(path), name);
   const entries = entriesBeside(project, mention);
   const isBeside = (path: string, { exists, readings, tails }: Located): boolean =>
     (exists ? readings : tails.slice(0, 20)).some((other) => parentOf(other) === parentOf(path));
   const hasNeighbours = (path: string): boolean =>
     entries.filter((entry) => isBeside(path, entry)).length >= (entries.length === 2 && mention.block.item ? 1 : 2);
-  const ending = gone.filter((path) => `/${path}`.endsWith(`/${tail}`));
+  const ending = gone.filter((path) => `/${asWritten(path)}`.endsWith(`/${tail}`));
   // `/ship` is a slash command or a route, unless it is listed among the folders beside one of that name.
   if (/^\/[\w-]+$/.test(written)) return ending.find((path) => !path.startsWith(".") && hasNeighbours(path));
-  const exact = readings.find((reading) => gone.includes(reading));
+  const exact = readings.flatMap((reading) => gone.filter((path) => asWritten(path) === reading))[0];
   if (exact !== undefined || within || kind === "link") return exact;
   if (tails.length > 0 || written.startsWith("/")) return ending.find(hasNeighbours);
   const home = parentOf(readings[0] ?? "")
