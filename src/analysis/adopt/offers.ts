@@ -40,15 +40,15 @@ function isAboutEdits(rule: RuleDraft): boolean {
   return effects.length > 0 && effects.every((effect) => effect === "write" || effect === "change");
 }
 
+/** These do the same harm whoever starts them. */
+const HARMFUL =
+  /^(?:git|gh|rm|sudo)\b|publish|deploy|release|apply|destroy|reset|push|migrat|dev$|\b(?:down|drop|delete|prune|purge|wipe|flush)/;
+
 /** "Never run `go test`" and "Use pnpm, not npm" are about what the agent types. The team's own scripts may still do it. */
 const isAboutHabits = (rule: RuleDraft): boolean =>
   rule.from !== undefined &&
   patternsOf(rule).every(
-    (pattern) =>
-      pattern.effect === "run" &&
-      !!pattern.commands?.every(
-        (command) => !/^(?:git|gh|rm|sudo)\b|publish|deploy|release|apply|destroy|reset|push|migrat|dev$/.test(command),
-      ),
+    (pattern) => pattern.effect === "run" && !!pattern.commands?.every((command) => !HARMFUL.test(command)),
   );
 
 /** The offers that neither `rules` nor an earlier offer covers, each with an id of its own. */

@@ -196,7 +196,9 @@ function nameEffect(text: string): EffectPattern | undefined {
         ? r`\b`
         : "";
   // `new Date()` is not `new Date(text)`.
-  const call = name.startsWith("new ") && brackets === "()" ? r`\(\)` : r`\(`;
+  const opening = name.startsWith("new ") && brackets === "()" ? r`\(\)` : r`\(`;
+  // Rust writes these as macros.
+  const call = isAmong(name, "panic println") ? `!?${opening}` : opening;
   return inCode(`${start}${escaped(name)}${wild ? r`\w*` : ""}${isCalled ? call : name.endsWith("!") ? "" : r`\b`}`);
 }
 

@@ -154,7 +154,7 @@ const messages = (): Deed[] => [
   deed(`${WRITE}|make|push`, '[`"]?wip[`"]? commits', message(r`(?i)^wip\b`)),
   deed(
     `${WRITE}|mention`,
-    '[`"](?!co-authored|generated )([^`"<*…]+)[`"] (?:in|to) (?:an? )?commit messages?',
+    '[`"](?!co-authored|generated |[^`"]*#[NX\\d])([^`"<*…]+)[`"] (?:in|to) (?:an? )?commit messages?',
     (text = "") => message(escaped(text)),
   ),
   deed(

@@ -144,7 +144,7 @@ export function forbiddenBy(part: Part, parts: readonly Part[], around: Surround
     if (hasUnreadCode && advice === "" && act.effects.some((one) => one.effect === "add" && !isWellKnown(one)))
       return [];
     if (ban.mayBeFact && advice === "" && !soundsLikeRule(act, opening, earlier)) return [];
-    const isRemark = (!!ban.isContrast || part.joint === "(") && !isPackageManager(act);
+    const isRemark = (!!ban.isContrast || part.joint === "(" || /\bhere\b/.test(deed)) && !isPackageManager(act);
     const effects = act.effects.map((pattern) => {
       // No place or occasion makes it right to commit a secret.
       if ("secrets" in pattern || /^commit `?\.env`?(?: files)?$/.test(act.words)) return pattern;

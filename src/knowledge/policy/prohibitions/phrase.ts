@@ -93,7 +93,7 @@ const LEAVES_OUT = /\b(?:direct(?:ly)?|straight|(?:in)?to (?:git|(?:version|sour
 const CONJUNCTION = /(,? (?:or|and|nor|and\/or|\/) |, |(?<=`)\/(?=`))/i;
 const PLACE_WORDS = "in on for against inside within outside across at under";
 /** After one of these, an object goes on to say which ones, or what for. */
-const QUALIFIERS = `${PLACE_WORDS} to by with using via from that which as into where like than merely just only`;
+const QUALIFIERS = `${PLACE_WORDS} to by with using via from that which as into where like than beyond merely just only`;
 const PRONOUN =
   /^(?:it|them|(?:this|that|these|those)(?: files?| folder| directory)?|(?:an? )?(existing) (?:ones?|files?))$/i;
 
@@ -216,6 +216,8 @@ function actsOfGroup(group: Group, setting: Setting): Acts & { readonly unknown:
   return { acts, isWhole, unknown };
 }
 
+const MANNER = /^(?:silently|blindly|casually|quietly) /i;
+
 function actsOfClause(words: string, setting: Setting): Acts {
   const groups = groupsIn(words);
   const forbidsSomething = (group: Group): boolean =>
@@ -226,10 +228,10 @@ function actsOfClause(words: string, setting: Setting): Acts {
   if (!groups.some(forbidsSomething)) return { acts: [], isWhole: false };
   const each = groups.map((group) => actsOfGroup(group, setting));
   const isWhole = each.every((one) => one.isWhole);
-  // A place or a purpose at the end, or a condition anywhere, may limit every verb.
+  // A manner at the start, a place or a purpose at the end, or a condition anywhere, may limit every verb.
   const isQualified = each.map(({ unknown }) => unknown.some((one) => hasWord(one.replace(SUCH_AS, ""), QUALIFIERS)));
   const isLimited =
-    (groups.length > 1 && isQualified.at(-1)) ||
+    (groups.length > 1 && (isQualified.at(-1) || MANNER.test(words))) ||
     (CONDITION.test(words) && !(isWhole && /no-verify/.test(showCode(words))));
   // In "fix it by renaming it or adding `x`", the later verbs belong to the first object.
   const last = isQualified.indexOf(true);

@@ -104,7 +104,8 @@ export function withoutEndingPlace(clause: string, folder: string): { rest: stri
   const where = inside === undefined ? undefined : whereOf(inside, folder);
   if (!except || (!where && outside === undefined)) return undefined;
   // In "`a` or files under `b/`" and "no `a`, typed client in `b/`", the place belongs to the last object alone.
-  if (where && / (?:or|and) (?:any ?)?(?:files?|thing)$|, (?!or |and )[^`,]+$/i.test(rest ?? "")) return undefined;
+  if (where && / (?:or|and) (?:(?:any|the|other) ?)*(?:files?|thing)$|, (?!or |and )[^`,]+$/i.test(rest ?? ""))
+    return undefined;
   return { rest: (where && rest) ?? main, where: combined(where ?? {}, { except }) };
 }
 

@@ -21,7 +21,7 @@ interface Scene extends Surroundings {
   /** As it would follow "Never". */
   readonly words: string;
   readonly asks: boolean;
-  /** It is a remark on the clause before it: "Use `a`, not `b`". */
+  /** It is a remark on the text before it: "Use `a`, not `b`", or "Never run `a` here". */
   readonly isRemark: boolean;
 }
 
