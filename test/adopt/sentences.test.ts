@@ -202,7 +202,12 @@ test.each([
   ["Do not commit runtime data such as `state.db`.", "Never commit `state.db`."],
   ["Never use `eval()` or clever tricks.", "Never use `eval()`."],
   ["No shortcuts: `src/ui/` must not import `pg` or `ws`.", "Never import `pg` or `ws` in `src/ui/`."],
-  ["Never skip, weaken or delete a failing test.", "Never skip or delete a test, or remove its last assertion."],
+  [
+    "Never skip, weaken or delete a failing test.",
+    "Never skip a test or remove its last assertion. Ask before you delete a test.",
+  ],
+  ["Do not commit secrets: tokens, `.env` files or keys.", "Never commit secrets."],
+  ["Use Conventional Commits in English.", "Never write a commit message that is not a Conventional Commit."],
   ["Do not change dependencies without approval.", "Ask before you add a dependency."],
   ["Ask first: adding new packages, changing the build", "Ask before you add new packages."],
 ])("a rule that holds a part of %j says only %j", (quote, say) => {

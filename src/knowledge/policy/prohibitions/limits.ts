@@ -100,6 +100,18 @@ function asksFirst({ deed }: Ban, later: readonly Part[]): boolean {
   return [deed, spelledOut].some(isUnasked) || plainTexts(later).some((text) => askingAt(text) === 0);
 }
 
+const MOTIVE = /\b(?:failing|flaky|broken|to (?:make|get))\b/i;
+
+/** No lock can tell whether a test is deleted "to make the suite pass" or because it is obsolete, so a person decides. */
+function askingBeforeDeletion(act: Act): Act[] {
+  const [pattern] = act.effects;
+  if (pattern?.effect !== "weaken-tests" || !pattern.by?.includes("delete")) return [act];
+  const deletion: Act = { effects: [{ ...pattern, by: ["delete"] }], words: "delete a test", asks: true };
+  const by = pattern.by.filter((way) => way !== "delete");
+  const rest: Act = { effects: [{ ...pattern, by }], words: "skip a test or remove its last assertion" };
+  return by.length > 0 ? [rest, deletion] : [deletion];
+}
+
 const plainTexts = (parts: readonly Part[]): string[] => parts.flatMap(({ text, ban }) => (ban ? [] : text));
 
 /** What the ban of `part`, which is one of `parts`, forbids. */
@@ -157,5 +169,7 @@ export function forbiddenBy(part: Part, parts: readonly Part[], around: Surround
     const held = main?.effect === "import" && main.paths ? [main] : effects.filter((one) => one !== undefined);
     return main ? { ...act, effects: held } : [];
   });
-  return kept.length > 0 ? { acts: kept, isWhole: isWhole && kept.length === acts.length, asks } : undefined;
+  if (kept.length === 0) return undefined;
+  const all = MOTIVE.test(deed) ? kept.flatMap(askingBeforeDeletion) : kept;
+  return { acts: all, isWhole: isWhole && kept.length === acts.length, asks };
 }

@@ -17,6 +17,8 @@ export interface Act {
   readonly words: string;
   /** The clause forbids more of this thing than the effects hold. */
   readonly isPart?: boolean;
+  /** A person may allow it, whatever holds for the rest of the clause. */
+  readonly asks?: boolean;
 }
 
 /** What a verb with no object is about. */

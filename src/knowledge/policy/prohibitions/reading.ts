@@ -24,15 +24,16 @@ export interface Reading {
 
 export const NOTHING: Reading = { deny: [], ask: [], isWhole: false };
 
-/** Whether a clause that is no ban gives an order of its own, which a lock on the bans does not hold. */
-function givesOtherOrder(parts: readonly Part[], isAboutForm: boolean): boolean {
+/** Whether a clause that is no ban gives an order of its own or names more things, which the lock does not hold. */
+function asksForMore(parts: readonly Part[]): boolean {
   const isAlternative = (part: Part): boolean =>
     parts.some((other) => other.previous === part && other.ban?.isContrast);
   const others = parts.filter(
     (part) => !part.ban && !part.isLabel && !isAlternative(part) && !GIVES_REASON.test(part.text),
   );
-  // What follows "Use Conventional Commits" lists types, scopes or lengths.
-  if (isAboutForm || others.length > 2) return others.length > 0;
+  const spellsOut = ({ joint, text, previous }: Part): boolean =>
+    joint === ":" && !!previous?.ban && /`.*,|,.*`/.test(text) && !ADVICE.test(text);
+  if (others.length > 2 || others.some(spellsOut)) return true;
   const first = parts.findIndex(({ ban }) => ban);
   return others.some((part) => parts.indexOf(part) < first && (ORDER.test(part.text) || /\bmust\b/i.test(part.text)));
 }
@@ -54,7 +55,7 @@ function listed(acts: readonly Act[]): string {
 }
 
 const actsThat = (found: readonly Forbidden[], asks: boolean): Act[] =>
-  found.flatMap((one) => (one.asks === asks ? one.acts : []));
+  found.flatMap((one) => one.acts.filter((act) => (act.asks ?? one.asks) === asks));
 
 function promiseOf(found: readonly Forbidden[]): string {
   const [never, ask] = [listed(actsThat(found, false)), listed(actsThat(found, true))];
@@ -77,8 +78,9 @@ export function readingOf(sentence: string, surroundings: () => Surroundings): R
   const effects = (asks: boolean): EffectPattern[] => joined(actsThat(found, asks).flatMap((act) => act.effects));
   const [deny, ask] = [effects(false), effects(true)];
   const isWhole = parts.every((part, index) => each[index]?.isWhole ?? !forbids(part));
+  // A sentence on the form of commit messages mostly asks for more than is checked: types, scopes or a language.
   const isAboutForm = deny.some((pattern) => "message-not" in pattern);
-  if (isWhole && !givesOtherOrder(parts, isAboutForm)) return { deny, ask, isWhole, instead: around.advice };
+  if (isWhole && !isAboutForm && !asksForMore(parts)) return { deny, ask, isWhole, instead: around.advice };
   const advice = isAboutForm ? undefined : parts.findLast(({ text, ban }) => !ban && ADVICE.test(text))?.text;
   const instead = advice ? `${showCode(advice).replace(/^./, (first) => first.toUpperCase())}.` : around.advice;
   return { deny, ask, isWhole, promise: promiseOf(found), instead };

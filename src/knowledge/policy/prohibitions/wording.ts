@@ -76,4 +76,4 @@ export const ORDER =
   /^(?:(?:you|we|claude|agents?) |always|use|keep|make|ensure|create|open|work|store|put|run|write|prefer|follow|branch|commit|stage|ask|check|read|add|set|load|fix|edit|start|verify|review|treat|push)\b/i;
 /** Says that a file is made by a tool, so that the ban is on editing it by hand. */
 export const BY_A_TOOL =
-  /by hand|hand-edit|manual|direct|gener|overwrit|lock|go\.sum|\.snap|mirror|compiled|build|a mano|diret|direkt|à la main|手动|手動|直接|生成|직접|생성/i;
+  /by hand|hand-edit|manual|direct|gener|overwrit|lock|go\.sum|\.snap|mirror|\bsync|compiled|build|a mano|diret|direkt|à la main|手动|手動|直接|生成|직접|생성/i;
