@@ -18,10 +18,8 @@ const MISSED = [
   "tree-nested-list",
   "path-with-space",
   "name-test-filter-prefix",
-  "name-left-in-test-title",
   "name-short-lowercase-call",
   "name-gradle-module",
-  "name-cmake-option",
   "command-pnpm-filter",
   "command-cargo-bin",
 ];

@@ -6,14 +6,20 @@ import { languageOf } from "../../syntax/source/lex.ts";
 
 /** Prose, records and generated files, which go on naming what the code has dropped. In each, `*` also matches `/`. */
 export const NOT_CODE = [
-  ..."md mdc mdx rst txt lock sum snap svg map min.js csv jsonl log patch diff cast ipynb po cursorrules"
+  ..."md mdc mdx rst lock sum snap svg map min.js csv jsonl log patch diff cast ipynb po cursorrules"
     .split(" ")
     .map((extension) => `*.${extension}`),
   "*-lock.*",
+  // Text files, except CMakeLists.txt and requirements.txt. Git cannot take a file back out of an exclusion.
+  "*[!s].txt",
+  "*[!t]s.txt",
   // Recorded data can be a hundred times the size of the code.
   ..."*cassettes/* *fixtures/*.html *fixtures/*.xml data/*.html data/*.xml".split(" "),
+  // Generated references and coverage reports are seldom made again after a change.
+  ..."*/api/*.html *apidocs/*.html *javadoc/*.html *coverage/*.html".split(" "),
 ];
-const asPattern = (glob: string): string => `^${glob.replaceAll(".", "\\.").replaceAll("*", ".*")}$`.replace("^.*", "");
+const asPattern = (glob: string): string =>
+  `^${glob.replaceAll(".", "\\.").replaceAll("*", ".*").replace("[!", "[^")}$`.replace("^.*", "");
 export const NOT_CODE_FILE = new RegExp(
   `${NOT_CODE.map(asPattern).join("|")}|\\.(?:png|jpe?g|gif|webp|ico|pdf|woff2?)$`,
 );
@@ -21,6 +27,9 @@ export const NOT_CODE_FILE = new RegExp(
 export const LARGEST_FILE = 400_000;
 
 export const TEST_FILE = /(?:^|\/)(?:tests?|__tests__|specs?|e2e|benches)\/|[._-](?:test|spec)s?\.\w+$|(?:^|\/)test_/i;
+
+/** The title of a test, where it is a phrase. It may go on naming a function that has been renamed. */
+export const TEST_TITLE = /\b(?:test|it|describe|Run)\((?:"[^" ]* [^"]*"|'[^' ]* [^']*')/g;
 
 export const isSettings = (path: string): boolean => /\.(?:json\w?|ya?ml|toml|ini)$|(?:^|\/)\.env/.test(path);
 
@@ -44,6 +53,9 @@ const DEFINITIONS: readonly (readonly [before: RegExp, after: RegExp])[] = [
   // A function or method after its type.
   [/^\w[\w ]* \**$/, /^\([^;]*[){,]\s*$/],
   [/^\s+(?:void|int|bool\w*|[A-Z][\w<>[\]?]*) $/, /^\([^;]*\{\s*$/],
+  // A shell's function, a top-level variable of Dart, and an option of CMake.
+  [/^$/, /^ ?\(\) *\{/],
+  [/^(?:late )?final (?:\S+ )?$|^\s*option\($/, /^ /],
   // A test with a title, and a constant in a block of Go.
   [/^\s*(?:test|it|describe|bench\w*)\(["'`]$|^\t$/, /^(?:["'`],|\s*$)/],
   // A key, variable, method or Go field that opens its line.
@@ -53,13 +65,24 @@ const DEFINITIONS: readonly (readonly [before: RegExp, after: RegExp])[] = [
 /** Whether a line of code gives `name` its meaning rather than using it. */
 export function defines(line: string, name: string): boolean {
   const at = line.length > 400 ? -1 : line.search(wordPattern(name));
-  if (at === -1 || IMPORT.test(line)) return false;
+  if (at === -1 || IMPORT.test(line) || line.slice(0, at) === "export default ") return false;
   return DEFINITIONS.some(
     ([before, after]) => before.test(line.slice(0, at)) && after.test(line.slice(at + name.length)),
   );
 }
 
+/** Objects that a program has without importing them. */
+const GLOBALS = /^(?:window|document|navigator|location|console|process|crypto|performance|globalThis)$/;
+
+/** Whether `word` is a module or a global object in the code that has these lines, rather than a piece of data. */
+export const isImportedIn = (lines: readonly string[], word: string): boolean =>
+  GLOBALS.test(word) ||
+  lines.some((line) => (IMPORT.test(line) || /^\t"[\w./-]+"$/.test(line)) && wordPattern(word).test(line));
+
 export const VARIABLE = /^[A-Z][A-Z\d_]+$/;
+/** Variables that common tools and libraries read, so that no code of the project has to. */
+export const OTHERS_VARIABLE =
+  /^(?:AWS|AZURE|GOOGLE|GCP|OTEL|SENTRY|ANTHROPIC|CLAUDE|OPENAI|GEMINI|LANG(?:CHAIN|SMITH|FUSE)|HF|CUDA|GIT|GH|GITHUB|DOCKER|COMPOSE|NODE|NPM|BUN|NEXTAUTH|AUTH|CLERK|VERCEL|CLOUDFLARE|RUST|CARGO|UV|PIP|CGO|JAVA|SPRING|DOTNET|ASPNETCORE|RAILS|DJANGO|PLAYWRIGHT|XDG|SSL|LD|NO|FORCE)_|_PROXY$|^DATABASE_URL$/;
 /** Just before a string that the project answers to, rather than passes on to some other program. */
 const RECEIVES =
   /(?:\bcase |===? ?|^\s*[A-Z]\w+[ \w]* = |\b(?:name|id|key|long|use)["']? ?[:=] ?|(?:option|argument|flag|command|tool|config|include|\.get|\.set)\w*\((?:[^()]*, ?)?)["'`](?:--|:|@[\w-]+\/|[\w.]+\.)?$|(?:conf|cfg|settings|env|opt)\w*\[["']$|(?:\bimage:|^FROM) \S*$|^\s*(?:require )?[\w.-]+\.[a-z]+\/\S*$/i;
@@ -77,6 +100,17 @@ export function isDefinedIn(text: string, name: string): boolean {
   }
   return false;
 }
+
+/** The module from which a piece of JavaScript or Python imports the name at `offset`. */
+export function moduleImportedFrom(code: string, offset: number): string | undefined {
+  const [before, after] = [code.slice(Math.max(0, offset - 400), offset), code.slice(offset, offset + 400)];
+  if (/\bimport (?:type )?\{[\w\s,]*$/.test(before)) return /^[\w\s,]*\} from ["']([^"']+)/.exec(after)?.[1];
+  return /\bfrom (\w[\w.]*) import (?:\([\w\s,]*|[\w ,]*)$/.exec(before)?.[1];
+}
+
+/** A module that has this may export names that no code of the project spells out. */
+export const REEXPORTS_UNSEEN =
+  /^export (?:type )?\* from ["'](?:[^.]|.*gen)|^from [^.]\S* import \*|^def __getattr__/m;
 
 /** What follows a module's name in the path of its file. */
 const MODULE_ENDING = /(?:\/(?:__init__|index|mod|main|build\.gradle))?(?:\.\w+)?$/;

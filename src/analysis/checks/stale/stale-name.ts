@@ -55,7 +55,7 @@ export const staleName = defineCheck({
   code: "stale-name",
   severity: "warning",
   what: "An instruction names a function, type, constant, module, configuration key, test or image that the code once had and has no more, or that is not in the file where the text puts it.",
-  why: "The agent calls what does not exist, writes it again, or runs a filter that matches no test. Names of libraries, examples and things to be created are not reported. It warns where the project itself defined or read the name while the page had it, where the name left the file that the text gives, and where a list of the project's own names has one that no code has. An example, a sample of style, the record of a past bug, and a key that only a deleted file had are suggestions.",
+  why: "The agent calls what does not exist, writes it again, or runs a filter that matches no test. Names of libraries, examples and things to be created are not reported. It warns where the project itself defined or read the name while the page had it, where the name left the file that the text gives, and where no code has a name that the page lists among the project's own, lists under a source file, or imports from the project's own module. An example, a sample of style, the record of a past bug, and a key that only a deleted file had are suggestions.",
   fix: "Write the present name or file, or remove the mention. Where one commit replaced the name, the finding gives the new one.",
   find: (project) => missingNames(project).map((missing) => claimOf(project, missing)),
   fires: {

@@ -8,6 +8,8 @@ import {
   lastPartOf,
   NOT_CODE,
   NOT_CODE_FILE,
+  TEST_FILE,
+  TEST_TITLE,
   wordPattern,
 } from "../../../../knowledge/content/definitions.ts";
 import { lex, type SourceFile } from "../../../../syntax/source/lex.ts";
@@ -36,6 +38,12 @@ export function withoutPrefix(name: string): string[] {
   const rest = CONSTANT.test(name) ? name.slice(name.indexOf("_") + 1) : "";
   return rest.includes("_") ? [rest, rest.toLowerCase()] : [];
 }
+
+/** The `APP_` of `APP_PORT`. Code that has this alone puts the names of its variables together. */
+const prefixOf = (name: string): string[] => (CONSTANT.test(name) ? [name.slice(0, name.indexOf("_") + 1)] : []);
+
+export const mayBeComposed = (project: Project, name: string): boolean =>
+  prefixOf(name).some((prefix) => filesOfNames(project)?.(prefix).size !== 0);
 
 export const lastWordOf = (name: string): string[] => name.match(/(?<=\.)\w{3,}$/g) ?? [];
 
@@ -103,6 +111,7 @@ export const filesOfNames = memoize((project: Project) => {
   const words = askedNames(project).flatMap(({ name, written, home }) => [
     ...spellingsOf(name),
     ...withoutPrefix(name),
+    ...prefixOf(name),
     ...lastWordOf(name),
     ...(home?.tie === "module" || home?.tie === "class" ? [written] : []),
   ]);
@@ -110,10 +119,14 @@ export const filesOfNames = memoize((project: Project) => {
 });
 
 const searchesOf = memoize((project: Project) => {
+  const withoutTitles = memoize((path: string): SourceFile => {
+    const source = sourceAt(project, path);
+    return TEST_FILE.test(path) ? { path, text: source.text.replace(TEST_TITLE, "") } : source;
+  });
   const files = memoize((name: string): string[] =>
     spellingsOf(name).flatMap((word) => {
       const found = [...(filesOfNames(project)?.(word) ?? [])];
-      return found.length > FEW_FILES || found.some((path) => hasInCode(sourceAt(project, path), word)) ? found : [];
+      return found.length > FEW_FILES || found.some((path) => hasInCode(withoutTitles(path), word)) ? found : [];
     }),
   );
   const definers = memoize((name: string): string[] => {

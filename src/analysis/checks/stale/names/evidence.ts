@@ -1,12 +1,15 @@
 import { memoize } from "../../../../host/lazy.ts";
+import { isInside, join } from "../../../../host/paths.ts";
 import { agents } from "../../../../knowledge/agents/all.ts";
 import {
   defines,
+  isImportedIn,
   isSettings,
   isSource,
   receives,
   TEST_FILE,
   VARIABLE,
+  wordPattern,
 } from "../../../../knowledge/content/definitions.ts";
 import type { Block } from "../../../../syntax/markdown/blocks.ts";
 import { languageOf } from "../../../../syntax/source/lex.ts";
@@ -14,7 +17,8 @@ import type { Project } from "../../project.ts";
 import { isGeneric, isInstalledSkill, isPrompt } from "../files-in-use.ts";
 import { originOf } from "../page-origin.ts";
 import { treeOf } from "../tree.ts";
-import { filesOfNames, hasInCode, lastWordOf, sourceAt, withoutPrefix } from "./code.ts";
+import { isImportedFromOwn } from "./claimed.ts";
+import { filesOfNames, hasInCode, lastWordOf, mayBeComposed, sourceAt, withoutPrefix } from "./code.ts";
 import type { EarlierLine, NameRemoval } from "./history.ts";
 import { isDistinctive, type NameMention } from "./mentions.ts";
 import { stanceOf } from "./stance.ts";
@@ -72,14 +76,21 @@ function roleOf(project: Project, { name, written, earlier, removal, wasModule }
       isDistinctive(name) &&
       lines.some((line) => line.includes(written)) &&
       !lines.some((line) => line.includes(`${name}(`)));
-  return definitions.length > 0 || wasField ? "local" : "use";
+  // A module's member, such as `functools.lru_cache`, is written like a field.
+  const isOfModule = (): boolean =>
+    isImportedIn(
+      [...removal.allRemoved, ...sourceAt(project, removal.file).text.split("\n")],
+      written.split(".")[0] ?? "",
+    );
+  return definitions.length > 0 || (wasField && !isOfModule()) ? "local" : "use";
 }
 
 const leftHome = ({ home, removal }: RemovedName): boolean =>
   home !== undefined && `${removal.file}/`.startsWith(`${home.path}/`);
 
-const wasReadBySource = ({ name, earlier }: RemovedName): boolean =>
-  earlier.some(({ path, text }) => isSource(path) && receives(text, name));
+const wasReadBySource = ({ name, earlier, removal }: RemovedName): boolean =>
+  earlier.some(({ path, text }) => isSource(path) && receives(text, name)) ||
+  (isSource(removal.file) && removal.removed.some((line) => receives(line, name)));
 
 /** Whether a name that no code has any more may still be right: it is some other program's, or is put together. */
 function mayBeNamesake(project: Project, one: RemovedName, role: Role): boolean {
@@ -87,8 +98,10 @@ function mayBeNamesake(project: Project, one: RemovedName, role: Role): boolean 
   const wasOnlyIn = (test: (path: string) => boolean) => earlier.length > 0 && earlier.every(({ path }) => test(path));
   const isAboutTests = ABOUT_TESTS.test(file.path.split("/").slice(-2).join()) || speaksOfTests(block);
   const filesOf = filesOfNames(project);
-  const hasShorter = (rest: string): boolean =>
-    filesOf?.(rest).size !== 0 && (!wasReadBySource(one) || removal.added.some((line) => line.includes(rest)));
+  const gained = (word: string): boolean =>
+    removal.added.some((line) => line.includes(word)) &&
+    !removal.allRemoved.some((line) => wordPattern(word).test(line));
+  const hasShorter = (rest: string): boolean => filesOf?.(rest).size !== 0 && (!wasReadBySource(one) || gained(rest));
   return (
     CALLBACK.test(name) ||
     agents.some(({ knownNames }) => knownNames?.tools?.includes(name)) ||
@@ -133,7 +146,7 @@ function isWrongPlace({ home, form, wasThereThen }: RemovedName, role: Role): bo
 function isSampleOfOwnCode(project: Project, one: RemovedName): boolean {
   const { written, file, block, removal } = one;
   const isFileKept = treeOf(project).has(removal.file);
-  if (isFileKept && removal.renamedTo) return true;
+  if ((isFileKept && removal.renamedTo) || isImportedFromOwn(project, one)) return true;
   const isInOwnNotes = file.kind === "instructions" && originOf(project, file) === "own";
   return (
     block.kind === "code" && (isFileKept ? isInOwnNotes || leftHome(one) : isInOwnNotes && QUALIFIED.test(written))
@@ -147,13 +160,17 @@ function isSameName(project: Project, one: RemovedName, role: Role): boolean {
   // A file that goes on without the name has dropped it. A deleted one may have moved to a library, or been a namesake.
   const isFileKept = treeOf(project).has(removal.file);
   // A line that was edited after the removal may mean something else, or come with the skill that brings the file back.
-  const wasMeant = isOlderLine || (one.wasThereThen && form !== "plain" && !isPrompt(file) && role !== "local");
+  const isMarkedAsCode = form !== "plain" || block.text.startsWith(`**${name}**`);
+  const wasNamedThen = one.wasThereThen && isMarkedAsCode && role !== "local";
+  const wasOwnVariable =
+    form === "span" && VARIABLE.test(name) && isFileKept && wasReadBySource(one) && !mayBeComposed(project, name);
+  const wasMeant = isOlderLine || (!isPrompt(file) && (wasNamedThen || wasOwnVariable));
   if (!wasMeant && !isSingledOut) return false;
   if (form === "sample") return isSampleOfOwnCode(project, one);
   // A name that is not marked as code may be a word of the prose, and a shell's variable may be the reader's own.
   if (form === "plain" && !isSingledOut && (role === "local" || isPrompt(file))) return false;
-  if (block.kind === "code" && VARIABLE.test(name) && (!isOlderLine || isPrompt(file) || !wasReadBySource(one)))
-    return false;
+  const isShellVariable = block.kind === "code" && VARIABLE.test(name) && !file.markdown.text.endsWith("-D", one.start);
+  if (isShellVariable && (!isOlderLine || isPrompt(file) || !wasReadBySource(one))) return false;
   if (role === "export") return true;
   if (role === "use") return removal.renamedTo !== undefined;
   if (role === "local") return isFileKept && (isSingledOut || !isPrompt(file));
@@ -170,5 +187,9 @@ export function severityOfName(project: Project, one: RemovedName): "warning" | 
   const stance = stanceOf(project, one);
   if (stance === "denies" || isGeneric(one.file) || isInstalledSkill(project, one.file)) return undefined;
   const isProven = one.isGone ? isSameName(project, one, role) : isWrongPlace(one, role);
-  return isProven && stance === "relies" && originOf(project, one.file) !== "borrowed" ? "warning" : "info";
+  // The notes of many packages may be written in one commit, which looks like the arrival of a kit.
+  const { kind, base } = one.file;
+  const isOfOwnFolder = kind === "instructions" && isInside(base, join(project.root, one.removal.file));
+  const isOwnPage = isOfOwnFolder || originOf(project, one.file) !== "borrowed";
+  return isProven && stance === "relies" && isOwnPage ? "warning" : "info";
 }

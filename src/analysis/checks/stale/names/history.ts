@@ -98,6 +98,8 @@ export function earlierLines(
 export interface NameRemoval extends LineChange {
   /** The word that took its place in lines which otherwise stayed the same. */
   readonly renamedTo?: string;
+  /** All that the commit took out of the file. */
+  readonly allRemoved: readonly string[];
 }
 
 const indexOf = memoize(({ removed, added }: LineChange) => {
@@ -134,6 +136,12 @@ export function nameRemovals(
       (one) => one.file === path && removedWith(one, name).some((line) => !COMMENT.test(line)),
     );
     const last = all.find((one) => removedWith(one, name).some((line) => defines(line, name))) ?? all[0];
-    return last && { ...last, removed: removedWith(last, name), renamedTo: replacementIn(last, name) };
+    if (!last) return undefined;
+    return {
+      ...last,
+      removed: removedWith(last, name),
+      allRemoved: last.removed,
+      renamedTo: replacementIn(last, name),
+    };
   };
 }

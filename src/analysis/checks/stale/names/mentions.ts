@@ -49,14 +49,17 @@ const CAPITALISED = /^[A-Z](?:[a-z]+|[A-Z]+)$/;
 export const CONSTANT = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
 /** A script, a module or an event in plain words, such as `build:docs`. */
 const WITH_COLONS = /^:?[a-z]+(?::[a-z]+)+$/;
-/** What surrounds a name and would hide it: a test's file, an image's or package's owner, an arity, a tag's brackets. */
+/**
+ * What surrounds a name and would hide it: a test's file, an image's or package's owner, an arity, a tag's brackets, a
+ * Go subtest, and the `-D` of a build option.
+ */
 const AROUND_NAME =
-  /(?<![\w./-])(?:[\w./-]{1,200}\.\w+::|(?:[\w-]+(?:\.[a-z]+)+(?:\/[\w-]+)*|@[\w-]+)\/(?![\w-]+[/.])|[\w-]+\/(?=[\w-]+:[a-z]))|\/\d$|^<(?=[A-Z][a-z]+[A-Z])|(?<=^<[A-Z]\w+)>$/g;
+  /(?<![\w./-])(?:[\w./-]{1,200}\.\w+::|(?:[\w-]+(?:\.[a-z]+)+(?:\/[\w-]+)*|@[\w-]+)\/(?![\w-]+[/.])|[\w-]+\/(?=[\w-]+:[a-z]))|\/\d$|^<(?=[A-Z][a-z]+[A-Z])|(?<=^<[A-Z]\w+)>$|\/(?<=-run[ =]["']?\^?\w+\$?\/)\S*|(?<!\S)-D(?=[A-Z]+_)/g;
 /** No word of a language looks like this: camelCase, snake_case, or PascalCase of several words. */
 export const isDistinctive = (name: string): boolean => /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[a-zA-Z\d]_[a-zA-Z]/.test(name);
 export const wordsOfName = (name: string): string[] => name.split(/(?<=[a-z\d])(?=[A-Z])|[_-]/);
 const STAND_IN =
-  /^(?:[mM]y|[yY]our|[sS]ome|[fF]oo|[bB]ar|YOUR|MY)(?![a-z])|(?:Your|_your|Foo|_foo)(?![a-z])|[a-z_][XYN](?![a-z\d])|[xX]xx|XXX|^[eE]xample|^(?:camel|Pascal|snake_|UPPER_|SCREAMING_SNAKE_|UPPER_SNAKE_)(?:[cC]ase|CASE)$/;
+  /^(?:[mM]y|[yY]our|[sS]ome|[fF]oo|[bB]ar|YOUR|MY)(?![a-z])|(?:Your|_your|Foo|_foo)(?![a-z])|[a-z_][XYN](?![a-z\d]|[A-Z](?!y[A-Z]))|[xX]xx|XXX|^[eE]xample|^(?:camel|Pascal|snake_|UPPER_|SCREAMING_SNAKE_|UPPER_SNAKE_)(?:[cC]ase|CASE)$/;
 /** Not PascalCase, which outside a code span is a product's name. */
 const NAME_IN_PROSE = /(?<=^|[\s(*])(?:[a-z]{2,}[A-Z]|[a-zA-Z\d]+_[a-zA-Z])\w{1,80}(?=(?:\(\))?[*.,:;)]*(?:\s|$))/g;
 const SHELL = /^(?:bash|sh|shell|zsh|console|powershell|pwsh)$/;

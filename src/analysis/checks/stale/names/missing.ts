@@ -68,7 +68,7 @@ function pastsOf(project: Project, repository: Repository, suspects: readonly Na
     const deletion = deletions.get(module);
     const [edit] = files.flatMap((path) => removalOf(mention.name, path) ?? []);
     const removal: NameRemoval | undefined =
-      edit ?? (deletion && { ...deletion, file: module, removed: [], added: [] });
+      edit ?? (deletion && { ...deletion, file: module, removed: [], allRemoved: [], added: [] });
     return { ...mention, isGone: isGone(mention.name), earlier, removal, wasModule: module !== "" };
   });
 }

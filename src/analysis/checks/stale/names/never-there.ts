@@ -1,15 +1,14 @@
-import { memoize } from "../../../../host/lazy.ts";
-import { isDefinedIn, isSettings, isSource, VARIABLE } from "../../../../knowledge/content/definitions.ts";
-import { groupOf } from "../../../../syntax/markdown/sentences.ts";
+import { isDefinedIn, isSettings } from "../../../../knowledge/content/definitions.ts";
 import type { Project } from "../../project.ts";
 import { isGeneric, isPrompt } from "../files-in-use.ts";
-import { hedgesAt } from "../hedges.ts";
+import { type Hedge, hedgesAt } from "../hedges.ts";
 import { originOf } from "../page-origin.ts";
 import { hasExtension, isPage } from "../paths/mentions.ts";
 import { pointsOfHedges } from "../score.ts";
-import { treeOf } from "../tree.ts";
-import { definersOf, filesOfNames, filesWithName, sourceAt, withoutPrefix } from "./code.ts";
-import { isDistinctive, mentionedNames, type NameMention, wordsOfName } from "./mentions.ts";
+import { nameOf, treeOf } from "../tree.ts";
+import { isAmongOwn, isImportedFromOwn, isUnderFile } from "./claimed.ts";
+import { filesOfNames, mayBeComposed, sourceAt, withoutPrefix } from "./code.ts";
+import { CONSTANT, isDistinctive, type NameMention, wordsOfName } from "./mentions.ts";
 
 // Most names that no version of the code has are a library's, or made up. These are the few that claim to be its own.
 
@@ -21,48 +20,43 @@ export function lookalikeOf(project: Project, name: string): string | undefined 
   return shorter.find((parts) => filesOf(parts).some((path) => hasExtension(path) && !isPage(path)))?.join("");
 }
 
-/** For a list or table: how many of its entries open with a name, and with one that the project defines or has. */
-const talliesOf = memoize((project: Project) => {
-  const entriesOf = memoize((_group: object) => new Map<string, NameMention>());
-  for (const one of mentionedNames(project))
-    if (one.opensEntry && isDistinctive(one.name)) entriesOf(groupOf(one.block)).set(one.name, one);
-  const isDefined = ({ name, home }: NameMention): boolean =>
-    [...treeOf(project).withStemOf(name), ...definersOf(project, name)].some(isSource) ||
-    (home !== undefined && isDefinedIn(sourceAt(project, home.path).text, name));
-  return memoize((group: object) => {
-    const entries = [...entriesOf(group).values()];
-    const inSource = entries.filter(({ name }) => filesWithName(project, name).some(isSource));
-    return { all: entries.length, defined: entries.filter(isDefined).length, inSource: inSource.length };
-  });
-});
+/** Whether the text puts it in a file of code. In a file of settings, the text may be telling what to set. */
+const isPlaced = (project: Project, { home }: NameMention): boolean =>
+  home !== undefined &&
+  ["defined", "stated", "used"].includes(home.tie) &&
+  treeOf(project).isFile(home.path) &&
+  !isSettings(home.path);
 
-/** Whether the other entries of its list show that the list is of the project's own names. */
-function isAmongOwn(project: Project, { name, block, start, opensEntry, isCall }: NameMention): boolean {
-  // An item that goes on as a sentence is a step, whose subject may be only a manner of speaking.
-  const isStep = /^[^`]*`\** [a-z]/.test(block.text.slice(start - block.start));
-  if (!opensEntry || isStep || VARIABLE.test(name)) return false;
-  const { all, defined, inSource } = talliesOf(project)(groupOf(block));
-  // A key or a tool's name is often derived from another spelling, unlike a function or a type, so it takes more.
-  if (isCall || /^[A-Z]+[a-z]/.test(name)) return defined >= 2 && 3 * defined >= 2 * all;
-  return name.includes("_") && inSource >= 5 && 4 * inSource >= 3 * all;
+/** Beside the project's own names, these words tell what the thing does rather than that it may be missing. */
+function describesIt({ name, opensEntry }: NameMention, hedge: Hedge, distance: "close" | "far"): boolean {
+  if (hedge === "written" || (hedge === "optional" && CONSTANT.test(name))) return true;
+  return opensEntry && distance === "far" && ["created", "example", "conditional"].includes(hedge);
 }
 
 /** Undefined for a name that is not worth a word. */
 export function severityOfUnknown(project: Project, one: NameMention): "warning" | "info" | undefined {
   const { name, written, home, file, block, start } = one;
   // A qualifier may be a library's, and `FeatureName` stands for any name.
-  if (block.kind === "code" || !isDistinctive(name) || written !== name || /[a-z]Name$/.test(name)) return undefined;
-  const isStated = home !== undefined && ["defined", "stated", "used"].includes(home.tie);
-  // In a file of settings, the text may be telling what to set.
-  const isPlaced = isStated && treeOf(project).isFile(home.path) && !isSettings(home.path);
-  if (!isPlaced && !lookalikeOf(project, name) && !isAmongOwn(project, one)) return undefined;
+  if (!isDistinctive(name) || written !== name || /[a-z]Name$/.test(name)) return undefined;
+  const isClaimed =
+    block.kind === "code" ? isImportedFromOwn(project, one) : isAmongOwn(project, one) || isUnderFile(project, one);
+  if (!isClaimed && (block.kind === "code" || (!isPlaced(project, one) && !lookalikeOf(project, name))))
+    return undefined;
   const mayExist =
     [name, ...withoutPrefix(name)].some((word) => filesOfNames(project)?.(word).size !== 0) ||
+    (isClaimed && mayBeComposed(project, name)) ||
     (home !== undefined && sourceAt(project, home.path).text.includes(name)) ||
+    // It may be short for a longer name, as `Local` for `LocalNode`.
+    (isClaimed && project.files().some((path) => nameOf(path).startsWith(name))) ||
     // A page that shows how to write a name may tell how to use or remove it before the code has it.
     file.markdown.blocks.some(({ kind, text }) => kind === "code" && isDefinedIn(text, name));
-  const doubt = pointsOfHedges(hedgesAt(file.markdown, block, start), false);
+  const hedges = [...hedgesAt(file.markdown, block, start)];
+  const doubt = pointsOfHedges(
+    hedges.filter((hedge) => !isClaimed || !describesIt(one, ...hedge)),
+    false,
+  );
   if (mayExist || isGeneric(file) || doubt < -4) return undefined;
-  // A prompt often has the agent write the name.
-  return doubt === 0 && !isPrompt(file) && originOf(project, file) !== "borrowed" ? "warning" : "info";
+  // A prompt often has the agent write the name. A kit's page would not have the project's names around it.
+  const isOwnPage = !isPrompt(file) && (isClaimed || originOf(project, file) !== "borrowed");
+  return doubt === 0 && isOwnPage ? "warning" : "info";
 }

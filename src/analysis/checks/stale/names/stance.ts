@@ -34,9 +34,11 @@ export function stanceOf(project: Project, one: RemovedName): Stance {
   // What an earlier bracket or a heading gives an example of is something else.
   const intro = block.item?.list.intro;
   const above = `${intro?.kind === "heading" ? "" : intro?.text.slice(-150)} ${lead.replace(/\([^()]*\)/g, "")}`;
+  // An example of how to call a function is no use once that has another name.
+  const isRenamedCall = one.isCall && isOlderLine && removal.renamedTo !== undefined;
   const isExample =
     hedges.has("sample") ||
-    (hedges.has("example") && (form === "sample" || (form !== "command" && SAYS_EXAMPLE.test(above)))) ||
+    (hedges.has("example") && (form === "sample" ? !isRenamedCall : form !== "command" && SAYS_EXAMPLE.test(above))) ||
     (!home && ENDS_OPEN_LIST.test(rest));
   // A table may set old names beside new ones while the code has both.
   const mayTellOfEnd = (hedges.has("gone") || hedges.has("negated")) && (!isOlderLine || block.kind === "row");
