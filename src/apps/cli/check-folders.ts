@@ -1,5 +1,7 @@
 import process from "node:process";
+import { setFlagsFromString } from "node:v8";
 import { checks } from "../../analysis/checks/all.ts";
+import { ifPossible } from "../../host/if-possible.ts";
 import { currentFolder } from "../../host/machine/fs.ts";
 import { messageOf, UserError } from "../../host/user-error.ts";
 import { agentNamed } from "../../knowledge/agents/all.ts";
@@ -61,6 +63,8 @@ function rejectMisuse(directories: readonly string[], { agent, fix, dryRun, base
 
 export async function checkFolders(directories: readonly string[], options: Options): Promise<void> {
   rejectMisuse(directories, options);
+  // Left alone, V8 lets the garbage of earlier folders grow to four times the live data. Bun has no V8, and throws.
+  if (directories.length > 1) ifPossible(() => setFlagsFromString("--heap-growing-percent=100"));
   const outcomes: (Report | FailedFolder)[] = [];
   if (directories.length <= 1) outcomes.push(await checkFolder(directories[0] ?? ".", options));
   else for (const directory of directories) outcomes.push(await checkOneOfMany(directory, options));

@@ -160,7 +160,8 @@ function isSameName(project: Project, one: RemovedName, role: Role): boolean {
   // A file that goes on without the name has dropped it. A deleted one may have moved to a library, or been a namesake.
   const isFileKept = treeOf(project).has(removal.file);
   // A line that was edited after the removal may mean something else, or come with the skill that brings the file back.
-  const isMarkedAsCode = form !== "plain" || block.text.startsWith(`**${name}**`);
+  const isBoldSubject = block.text.startsWith(`**${name}**`);
+  const isMarkedAsCode = form !== "plain" || isBoldSubject;
   const wasNamedThen = one.wasThereThen && isMarkedAsCode && role !== "local";
   const wasOwnVariable =
     form === "span" && VARIABLE.test(name) && isFileKept && wasReadBySource(one) && !mayBeComposed(project, name);
@@ -168,14 +169,14 @@ function isSameName(project: Project, one: RemovedName, role: Role): boolean {
   if (!wasMeant && !isSingledOut) return false;
   if (form === "sample") return isSampleOfOwnCode(project, one);
   // A name that is not marked as code may be a word of the prose, and a shell's variable may be the reader's own.
-  if (form === "plain" && !isSingledOut && (role === "local" || isPrompt(file))) return false;
+  if (form === "plain" && !isSingledOut && (role === "local" || (isPrompt(file) && !one.isCall))) return false;
   const isShellVariable = block.kind === "code" && VARIABLE.test(name) && !file.markdown.text.endsWith("-D", one.start);
   if (isShellVariable && (!isOlderLine || isPrompt(file) || !wasReadBySource(one))) return false;
   if (role === "export") return true;
   if (role === "use") return removal.renamedTo !== undefined;
   if (role === "local") return isFileKept && (isSingledOut || !isPrompt(file));
   // A bare word from a deleted file is often some format's, and one with hyphens a package that lives on elsewhere.
-  const isMarked = one.isCall || one.opensEntry || VARIABLE.test(name) || one.written.includes(".");
+  const isMarked = one.isCall || one.opensEntry || isBoldSubject || VARIABLE.test(name) || one.written.includes(".");
   return isFileKept || (!isPrompt(file) && (form === "command" || (isMarked && !name.includes("-"))));
 }
 
