@@ -220,3 +220,8 @@ test("a script may use a banned tool, but may not destroy what a ban protects", 
   const repo = scratch({ "AGENTS.md": "- Never run `go test`.\n- Never run `docker compose down -v`.\n" });
   expect(adopt(repo).proposals.map(({ toml }) => toml.includes("unless-via"))).toEqual([true, false]);
 });
+
+test("a placeholder in the advice is no reason to doubt a rule", () => {
+  const repo = scratch({ "AGENTS.md": "Use `git add <files>` only. Never `git add -A` or `git add .`.\n" });
+  expect(adopt(repo).proposals.map(({ doubt }) => doubt)).toEqual([undefined]);
+});

@@ -219,6 +219,10 @@ test.each(["\n\nunless explicitly authorized.", "\nwithout approval."])("%j ends
   expect(["git push -f", "git reset --hard"].map((call) => answer(rules, call))).toEqual(["ask", "ask"]);
 });
 
+test("a person decides whether a branch is shared", () => {
+  expect(answer(rulesOf("Do not rewrite shared history."), "git push -f origin work")).toBe("ask");
+});
+
 /** Each line is a sentence, a call that breaks it and one that does not. A call is a command, or `FILE: TEXT`. */
 function casesIn(name) {
   const lines = readFileSync(new URL(`sentences/${name}.txt`, import.meta.url), "utf8")

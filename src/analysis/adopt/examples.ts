@@ -43,7 +43,8 @@ function advisedIn({ say, quote = say, instead = "" }: Rule): string[] {
     /\b(?:never|not|don't|avoid|forbidden|ask first)(?: (?:without|unless) [^:]+)?: /gi,
     "not ",
   );
-  return Array.from(`${text} ${instead}`.matchAll(advice), ([, span = ""]) => span);
+  // A shell would read the placeholder in `git add <files>` as a redirection.
+  return Array.from(`${text} ${instead}`.matchAll(advice), ([, span = ""]) => span.replace(/(?<= )<([\w-]+)>/g, "$1"));
 }
 
 /** The shortest of the files in the language that most of them are written in. */

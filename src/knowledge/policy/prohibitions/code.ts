@@ -171,6 +171,8 @@ function nameEffect(text: string): EffectPattern | undefined {
   if (attribute) return inCode(escaped(attribute), ["*.rs"]);
   // `assert_eq!` needs no `std::`, so the text does not show whose it is.
   if (/^std::\w+!/.test(text)) return undefined;
+  // Code that uses a language or a format does not spell its name.
+  if (/^(?:CommonJS|[A-Z]\w+(?:Script|QL|Lint))$/.test(text)) return undefined;
   // In `as T`, the type is a placeholder.
   if (/\bas (?:[A-Z]|\w*Type|Foo)$/.test(text)) return undefined;
   if (/^as [\w ]+$/.test(text)) return inCode(`\\b${text}\\b`, TYPESCRIPT);

@@ -23,7 +23,10 @@ const proseOf = (text: string): string =>
     .replace(HARMLESS, "")
     .replace(/[.,;:()]/g, " ");
 
+const UNLESS_EXPLAINED = /\bwithout (?:\w+ ){0,3}?(?:comment|expla|justif|reason)/;
+
 export function allows(text: string): boolean {
+  if (text.includes("without") && UNLESS_EXPLAINED.test(text)) return true;
   const prose = mentions(text, ALLOWING) ? proseOf(text) : "";
   return hasWord(prose, ALLOWING) || EXCEPTION.test(prose);
 }

@@ -34,6 +34,7 @@ function subjectOf(before: string): Subject | undefined {
 
 /** Before a ban, these say where it applies. */
 const SETTING = /^(?:in|on|for|inside|within|as|to|from|with|en|em|para|dentro|al|dans|pour|im|bei|für)\b/i;
+const IN_ONE_PART = / (?:in|on) the (?:back-?end|front-?end|server|client|browser|api|ui)$/i;
 /** After a ban, these say where or when it applies. */
 const LIMITING =
   /^(?:but |or )?(?:only )?(?:in|on|for|inside|outside|where|when|while|during|without|until|before|after|at least)\b/i;
@@ -48,7 +49,7 @@ function filesAllowedBy(before: string[], after: string[], deed: string, folder:
   const each = [
     ...before.map((text) => {
       if (SETTING.test(text)) return whereOf(text.replace(/^(?:in|inside|within|for|en) /i, ""), folder);
-      return CONDITION.test(text) || LIMITS.test(text) ? undefined : {};
+      return CONDITION.test(text) || LIMITS.test(text) || IN_ONE_PART.test(text) ? undefined : {};
     }),
     ...after.map((text) => {
       if (askingAt(text) === 0 || INSISTS.test(text)) return {};
@@ -131,7 +132,8 @@ export function forbiddenBy(part: Part, parts: readonly Part[], around: Surround
   const shared = later.flatMap(({ ban, joint, text }) => (ban && joint === "," && /\bunless\b.*/.exec(text)) || []);
   const where = filesAllowedBy(before, [...after, ...shared], deed, folder);
   const advice = showCode([...after.filter((text) => ADVICE.test(text)), around.advice].join(" ").trim());
-  const asks = asksFirst(ban, later);
+  // No lock can tell which branches are shared.
+  const asks = asksFirst(ban, later) || /^\w+ (?:the )?shared (?:git )?history$/i.test(deed);
   const choices = showCode(before.filter(isChoice).join(" "));
   // The clause that a contrast leans on is judged by `isGeneralContrast`.
   const leading = earlier.filter((one) => !ban.isContrast || one !== part.previous || one.isLabel);

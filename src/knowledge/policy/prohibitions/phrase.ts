@@ -51,8 +51,9 @@ const texts: ObjectReader = (object) => codeEffects(object).filter(({ effect }) 
 /** To "write `Invoice`" or "add `Invoice`" is as often to store one. */
 const writtenCode: ObjectReader = (object) =>
   /`[A-Z]\w+`/.test(object) ? codeEffects(object).filter(isWellKnown) : codeEffects(object);
+/** Everyone has a `.env` on their disk, so to "add" one is to add it to the repository. */
 const kindsOfFile: ObjectReader = (object, folder) =>
-  /\bfiles?\b/.test(object) ? onFiles("create")(object, folder) : [];
+  /\bfiles?\b/.test(object) ? onFiles(/\.env\b/.test(object) ? "commit" : "create")(object, folder) : [];
 
 /** Verbs whose object is a path, a command or a name. The first reader that understands the object decides. */
 const VERBS: readonly (readonly [string, ...ObjectReader[]])[] = [
