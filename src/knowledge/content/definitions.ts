@@ -1,6 +1,7 @@
 import { memoize } from "../../host/lazy.ts";
 import { LANGUAGES } from "../../syntax/source/languages.ts";
 import { languageOf } from "../../syntax/source/lex.ts";
+import { AGENT_NAMES } from "../policy/known-agents.ts";
 
 // What counts as code, and as a definition in it, in any language.
 
@@ -80,9 +81,14 @@ export const isImportedIn = (lines: readonly string[], word: string): boolean =>
   lines.some((line) => (IMPORT.test(line) || /^\t"[\w./-]+"$/.test(line)) && wordPattern(word).test(line));
 
 export const VARIABLE = /^[A-Z][A-Z\d_]+$/;
-/** Variables that common tools and libraries read, so that no code of the project has to. */
-export const OTHERS_VARIABLE =
-  /^(?:AWS|AZURE|GOOGLE|GCP|OTEL|SENTRY|ANTHROPIC|CLAUDE|OPENAI|GEMINI|LANG(?:CHAIN|SMITH|FUSE)|HF|CUDA|GIT|GH|GITHUB|DOCKER|COMPOSE|NODE|NPM|BUN|NEXTAUTH|AUTH|CLERK|VERCEL|CLOUDFLARE|RUST|CARGO|UV|PIP|CGO|JAVA|SPRING|DOTNET|ASPNETCORE|RAILS|DJANGO|PLAYWRIGHT|XDG|SSL|LD|NO|FORCE)_|_PROXY$|^DATABASE_URL$/;
+const TOOL_PREFIXES =
+  `aws azure google gcp otel sentry anthropic openai langchain langsmith langfuse hf cuda git gh github
+  docker compose node npm bun nextauth auth clerk vercel cloudflare rust cargo uv pip cgo java spring dotnet aspnetcore
+  rails django playwright xdg ssl ld no force`.split(/\s+/);
+/** Variables that agents, common tools and libraries read, so that no code of the project has to. */
+export const OTHERS_VARIABLE = new RegExp(
+  `^(?:${[...AGENT_NAMES, ...TOOL_PREFIXES].join("|").toUpperCase()})_|_PROXY$|^DATABASE_URL$`,
+);
 /** Just before a string that the project answers to, rather than passes on to some other program. */
 const RECEIVES =
   /(?:\bcase |===? ?|^\s*[A-Z]\w+[ \w]* = |\b(?:name|id|key|long|use)["']? ?[:=] ?|(?:option|argument|flag|command|tool|config|include|\.get|\.set)\w*\((?:[^()]*, ?)?)["'`](?:--|:|@[\w-]+\/|[\w.]+\.)?$|(?:conf|cfg|settings|env|opt)\w*\[["']$|(?:\bimage:|^FROM) \S*$|^\s*(?:require )?[\w.-]+\.[a-z]+\/\S*$/i;
