@@ -22,7 +22,8 @@ function stemEnd(path: string, start: number): number {
   return dot === -1 ? path.length : dot;
 }
 
-function stemOf(path: string): string {
+/** A name up to its first dot, in lower case. */
+export function stemOf(path: string): string {
   const start = path.lastIndexOf("/") + 1;
   return path.slice(start, stemEnd(path, start)).toLowerCase();
 }

@@ -101,9 +101,10 @@ const allowancesIn = memoize((markdown: Markdown) => sentencesOf(markdown).filte
 
 /** The first sentence of the paragraph below each list. */
 const sentenceBelow = memoize((markdown: Markdown) => {
+  const sentences = sentencesOf(markdown);
   const below = new Map<object, string>();
-  for (const [at, { block, text }] of sentencesOf(markdown).entries()) {
-    const list = sentencesOf(markdown)[at - 1]?.block.item?.list;
+  for (const [at, { block, text }] of sentences.entries()) {
+    const list = sentences[at - 1]?.block.item?.list;
     if (list && block.kind === "paragraph") below.set(list, text);
   }
   return below;

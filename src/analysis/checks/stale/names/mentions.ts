@@ -137,13 +137,18 @@ export function codeFileOf(project: Project, { readings, tails, cut }: Located):
   return path !== undefined && !cut && !isPage(path) && treeOf(project).isFile(path) ? path : undefined;
 }
 
+/** The files and folders that are called by these words, in any spelling: `CartLine`, `cart_line` or `cart-line`. */
+export function pathsCalled(project: Project, words: readonly string[]): string[] {
+  const stems = new Set(["", "_", "-"].map((mark) => words.join(mark)));
+  return [...stems].flatMap(treeOf(project).withStemOf);
+}
+
 /** For `output::notice` or `Cart.total`: the one file of a module `output`, or of a class `Cart`. */
 function homeOfQualifier(project: Project, { name, written }: Found): Home | undefined {
-  const { withStemOf, isFile } = treeOf(project);
+  const { isFile } = treeOf(project);
   const [, owner, member] = /(\w+)(?:::|\.)(\w+)$/.exec(written) ?? [];
   if (!owner || member !== name) return undefined;
-  const stems = new Set(["", "_", "-"].map((mark) => wordsOfName(owner).join(mark)));
-  const files = [...stems].flatMap(withStemOf).map((path) => (isFile(path) ? path : `${path}/mod.rs`));
+  const files = pathsCalled(project, wordsOfName(owner)).map((path) => (isFile(path) ? path : `${path}/mod.rs`));
   const [path, other] = files.filter((file) => isFile(file) && isSource(file));
   if (!path || other) return undefined;
   if (/^[A-Z]/.test(owner)) return { path, tie: "class" };

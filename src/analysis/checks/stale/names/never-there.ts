@@ -8,7 +8,7 @@ import { pointsOfHedges } from "../score.ts";
 import { nameOf, treeOf } from "../tree.ts";
 import { isAmongOwn, isImportedFromOwn, isUnderFile } from "./claimed.ts";
 import { filesOfNames, mayBeComposed, sourceAt, withoutPrefix } from "./code.ts";
-import { CONSTANT, isDistinctive, type NameMention, wordsOfName } from "./mentions.ts";
+import { CONSTANT, isDistinctive, type NameMention, pathsCalled, wordsOfName } from "./mentions.ts";
 
 // Most names that no version of the code has are a library's, or made up. These are the few that claim to be its own.
 
@@ -16,8 +16,9 @@ import { CONSTANT, isDistinctive, type NameMention, wordsOfName } from "./mentio
 export function lookalikeOf(project: Project, name: string): string | undefined {
   const words = /^[A-Z][^_]+$/.test(name) ? wordsOfName(name) : [];
   const shorter = words.slice(1, -1).map((_, index) => words.toSpliced(index + 1, 1));
-  const filesOf = (parts: string[]) => ["", "_", "-"].flatMap((mark) => treeOf(project).withStemOf(parts.join(mark)));
-  return shorter.find((parts) => filesOf(parts).some((path) => hasExtension(path) && !isPage(path)))?.join("");
+  return shorter
+    .find((parts) => pathsCalled(project, parts).some((path) => hasExtension(path) && !isPage(path)))
+    ?.join("");
 }
 
 /** Whether the text puts it in a file of code. In a file of settings, the text may be telling what to set. */

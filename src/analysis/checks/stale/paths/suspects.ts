@@ -6,7 +6,7 @@ import type { Project } from "../../project.ts";
 import { supportingPages } from "../files-in-use.ts";
 import { hedgesAt } from "../hedges.ts";
 import { filesWith } from "../names/code.ts";
-import { isBelow, nameOf, parentOf, type Tree, treeOf } from "../tree.ts";
+import { isBelow, nameOf, parentOf, stemOf, type Tree, treeOf } from "../tree.ts";
 import { changesSinceWritten } from "../when-written.ts";
 import { type Located, locatedIn, standsFor } from "./locate.ts";
 import { hasExtension, isCode } from "./mentions.ts";
@@ -82,9 +82,7 @@ function couldBeStale(tree: Tree, { kind, written, tails, file }: Located): bool
   return file.kind === "instructions" && (tails.length < 3 || /^\/?[^/]+\/?$/.test(written));
 }
 
-const stemOf = (path: string): string => nameOf(path).replace(/(?<=.)\..*/, "");
-
-/** The deleted files, and the folders that held them, by their name up to its first dot. */
+/** The deleted files, and the folders that held them, by their stem. */
 const deletedByName = memoize((changes: readonly ChangedFile[]) => {
   const byName = memoize((_: string) => new Set<string>());
   for (const { path } of changes.filter(({ change }) => change === "deleted")) {
