@@ -148,3 +148,19 @@ test("of sixteen broken links of mixed causes, --fix mends those with one outcom
   const expected = pages(([, link, mended = link]) => mended);
   expect(Object.fromEntries(Object.keys(expected).map((page) => [page, repo.read(page)]))).toEqual(expected);
 });
+
+test("--fix leads no link to an archived copy, and the summary says that it mends only a part", () => {
+  const page = (guide, style) => `[a](${guide})\n\n[b](docs/old.md)\n\n# Style\n\n[c](${style})\n`;
+  const repo = scratch([
+    {
+      "CLAUDE.md": page("docs/guide.md", "/Users/ana/shop/docs/style.md"),
+      "docs/guide.md": "Guide",
+      "docs/old.md": "Old",
+      "docs/style.md": "Style",
+    },
+    { "docs/guide.md": null, "manual/guide.md": "Guide", "docs/old.md": null, "archive/old.md": "Old" },
+  ]);
+  expect(repo.cerrojo(["check"]).stdout.replace(/\s+/g, " ")).toContain("--fix repairs 1, and part of 1.");
+  repo.cerrojo(["check", "--fix"]);
+  expect(repo.read("CLAUDE.md")).toBe(page("manual/guide.md", "docs/style.md"));
+});

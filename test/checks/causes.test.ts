@@ -28,6 +28,34 @@ test("claims of one cause are folded only when they take one fix", () => {
   expect(groups).toEqual([1, 1, 2, 3, 3]);
 });
 
+test("claims are one finding where a chain of shared causes, or a line, links them", () => {
+  const claims = [
+    [1, ["a"]],
+    [2, ["b"]],
+    [3, ["c"]],
+    [4, ["b", "a"]],
+    [3, ["d"]],
+    [5, ["e"]],
+  ];
+  const find = ({ root }) =>
+    claims.map(([line, cause]) => ({
+      at: { file: `${root}/a.md`, line },
+      message: `${cause}`,
+      fix: "f",
+      change: "x",
+      cause,
+    }));
+  const found = findings({ "a.md": "" }, { code: "example", severity: "error", find });
+  expect(Object.fromEntries(found.map(({ message, group }) => [message, group]))).toEqual({
+    a: 1,
+    b: 1,
+    "b,a": 1,
+    c: 2,
+    d: 2,
+    e: 3,
+  });
+});
+
 test.each([
   ["Notification", "CLAUDE_NOTIFICATION", /^take .* \.message`/],
   ["PreToolUse", "CLAUDE_BASH_COMMAND", /^take .* \.tool_input\.command`/],
@@ -86,6 +114,28 @@ test.each([
         ".claude/rules/a.md": "---\npaths: src/jobs/**\n---\nSee `src/jobs/run.ts`.",
         "src/jobs/run.ts": "a",
         "src/a.ts": "b",
+      },
+      { "src/jobs/run.ts": null },
+    ],
+  ],
+  [
+    "one commit's move, which --fix can mend in the text and not in a diagram",
+    [
+      {
+        "CLAUDE.md": "See `lib/db.ts`.\n\n# Map\n\n```\nlib/\n├── a.ts\n└── db.ts\n```",
+        "lib/db.ts": "db",
+        "lib/a.ts": "",
+      },
+      { "lib/db.ts": null, "store/db.ts": "db" },
+    ],
+  ],
+  [
+    "a deleted folder, and a file in it that never was",
+    [
+      {
+        "CLAUDE.md": "Jobs are in `src/jobs/`.\n\n# Mail\n\n[It](src/jobs/mail.ts)",
+        "src/jobs/run.ts": "a",
+        "src/a.ts": "",
       },
       { "src/jobs/run.ts": null },
     ],

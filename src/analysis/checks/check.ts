@@ -25,9 +25,9 @@ export interface Claim {
   readonly repairs?: readonly Repair[];
   /** Other places of which the same message is true. */
   readonly also?: readonly Place[];
-  /** The text report groups a check's claims by this key. By default, it is the message. */
-  readonly cause?: string;
-  /** Claims with different fixes, or of different checks, are grouped only if they share this key too. */
+  /** Claims that share a cause are shown as one finding. By default, it is the message. */
+  readonly cause?: string | readonly string[];
+  /** Claims with different fixes, or of different checks, are grouped only if they share this key too. So are those of one line. */
   readonly change?: string;
   /** Overrides the check's severity for this claim. */
   readonly severity?: Severity;
@@ -40,7 +40,7 @@ export interface Finding extends Omit<Claim, "also" | "cause" | "change"> {
   readonly code: string;
   readonly severity: Severity;
   readonly agents: readonly Agent[];
-  /** Findings of one run that share this number have one cause and one fix. */
+  /** Findings of one run that share this number have one cause. */
   readonly group: number;
 }
 

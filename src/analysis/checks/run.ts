@@ -11,6 +11,7 @@ import { unreadAgents } from "./agents/unread-agents.ts";
 import { checks as allChecks } from "./all.ts";
 import type { Check, Claim, Finding, Severity } from "./check.ts";
 import { agentsConcerned } from "./for-agent.ts";
+import { inGroups } from "./groups.ts";
 import { ignoresOf } from "./ignores.ts";
 import { policyOf } from "./policy/project-policy.ts";
 import type { Project } from "./project.ts";
@@ -100,8 +101,7 @@ export function runChecks(project: Project, checks: readonly Check[] = allChecks
   const isIgnored = ignoresOf(project, policyOf(project)?.policy);
   const isAskedFor = (file: string): boolean => isInside(project.folder, file) || !isInside(project.root, file);
   const { onlyAgent } = project;
-  const findings = new Map<string, Finding>();
-  const groups = new Map<string, number>();
+  const findings = new Map<string, Omit<Finding, "group"> & { readonly keys: readonly string[] }>();
   const failures: CheckFailure[] = [];
   let ignored = 0;
   for (const check of checks) {
@@ -117,9 +117,8 @@ export function runChecks(project: Project, checks: readonly Check[] = allChecks
       const kept = places.filter((at) => !isIgnored(code, at));
       ignored += places.length - kept.length;
       // One edit may fix what several checks found, such as the paths, links and names that one commit left behind.
-      const groupKey = [severity === "info", cause ?? claim.message, change ?? `${code} ${claim.fix}`].join("\0");
-      const group = groups.get(groupKey) ?? groups.size + 1;
-      groups.set(groupKey, group);
+      const causes = [cause ?? claim.message, change ? `${claim.at.file}:${claim.at.line}` : []].flat(2);
+      const keys = causes.map((one) => [severity === "info", one, change ?? `${code} ${claim.fix}`].join("\0"));
       // A repair may touch every place of its claim, and nothing outside the checked folder is changed.
       const mayRepair =
         kept.length === also.length + 1 && claim.repairs?.every(({ file }) => isInside(project.folder, file));
@@ -127,12 +126,14 @@ export function runChecks(project: Project, checks: readonly Check[] = allChecks
       for (const at of kept) {
         const key = [code, at.file, at.line, claim.message].join("\0");
         if (!findings.has(key))
-          findings.set(key, { ...claim, at, code, severity, group, repairs, agents: agentsAt(at.file) });
+          findings.set(key, { ...claim, at, code, severity, keys, repairs, agents: agentsAt(at.file) });
       }
     }
   }
   return {
-    findings: [...findings.values()].sort(mostSevereFirst),
+    findings: inGroups([...findings.values()])
+      .map(([{ keys: _, ...finding }, group]) => ({ ...finding, group }))
+      .sort(mostSevereFirst),
     ignored,
     failures,
     limits: limitsOf(project),

@@ -29,6 +29,11 @@ export const brokenLink = defineCheck({
       ".claude/skills/forms/more.md": "[guide](../../docs/guide.md)",
       "docs/guide.md": "",
     },
+    "to its author's disk": { "CLAUDE.md": "[guide](/Users/ana/shop/docs/guide.md)", "docs/guide.md": "" },
+    "to a page whose old text was archived": [
+      { "CLAUDE.md": "[guide](docs/guide.md)", "docs/guide.md": "Guide" },
+      { "docs/guide.md": null, "archive/guide.md": "Guide", "docs/guide.mdx": "All new" },
+    ],
     "moved into a folder": [
       { "CLAUDE.md": "Read the [guide](./guide.md) and all of docs/.", "guide.md": "Guide" },
       { "guide.md": null, "docs/guide.md": "Guide" },
@@ -41,6 +46,12 @@ export const brokenLink = defineCheck({
       ".claude/skills/design/reference/fonts.md": "",
     },
     "an escaped space, an anchor": { "CLAUDE.md": "[a](docs/a%20b.md#top) [b](#top)", "docs/a b.md": "" },
+    "between the pages of a site": {
+      "CLAUDE.md": "@site/team/join.md",
+      "site/team/join.md": "---\ntitle: Join\n---\nAsk a [maintainer](../roles/).",
+      "site/team/roles.md": "",
+    },
+    "to another checkout on its author's disk": { "CLAUDE.md": "[a](/home/ana/other/README.md)", "README.md": "" },
     "written from the root": { ".claude/rules/a.md": "[guide](docs/guide.md)", "docs/guide.md": "" },
     "addresses and stand-ins": {
       "CLAUDE.md": "[a](https://example.com/a.md) [b](url) [c](/docs/start) [d](path/to/d.md)",

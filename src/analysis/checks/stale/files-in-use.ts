@@ -8,7 +8,7 @@ import { textOf } from "../manifests.ts";
 import type { Project } from "../project.ts";
 import { parentOf } from "./tree.ts";
 
-const SHELVED = /(?:^|\/)[._]?(?:archived?|deprecated|backups?|old)\/(?!SKILL\.md$)/i;
+const SHELVED = /(?:^|\/)[._]?(?:archived?|deprecated|backups?|old|versioned_docs)\/(?!SKILL\.md$)/i;
 /** A page's notice about itself: "HISTORICAL: do not follow", "This runbook is superseded". */
 const RECORD =
   /^(?:description:|status:)?[^\w\n]*(?:status\W+)?(?:(?:historical(?: record| document| note)?|superseded|archived|deprecated|obsolete|retired|históric[oa]|obsolet[oa])(?: by\b| *[^\w\s])|this (?:file|document|page|skill|command|agent|runbook|guide|plan) (?:is|has been) (?:now |an? |kept (?:only )?(?:as an? |for ))?(?:historical|superseded|archived|deprecated|obsolete|retired|record))|^# .*[([](?:historical|superseded|archived|deprecated|obsolete)[)\]]/im;

@@ -92,6 +92,32 @@ export const stalePath = defineCheck({
       "src/mail/send.ts",
       "Modules in `src/`:\n\n- `api`: routes\n- `db`, `mail`: the rest",
     ),
+    "a folder in a list in Chinese": afterDeleting("jobs/mail.ts", "- `jobs/`：定时任务"),
+    "a barrel file in a diagram, as info": afterDeleting(
+      "src/db/index.ts",
+      "```\nsrc/\n└── db/\n    └── index.ts\n```",
+    ),
+    "a diagram given as an example, as info": withoutSeed(
+      "## Example layout\n\n```\nsrc/\n└── db/\n    └── seed.ts\n```",
+    ),
+    "a policy that the organisation may supply, as info": afterDeleting("SECURITY.md", "Report as `SECURITY.md` says."),
+    "one of several folders in a prompt, as info": afterDeleting(
+      "tools/a.ts",
+      "It is code if it lies under `src/` or `tools/`.",
+      ".claude/commands/a.md",
+    ),
+    "beside what it became, as info": [
+      { ...saying("Split big modules: `src/tax.ts` -> `src/tax/`."), "src/tax.ts": "tax" },
+      { "src/tax.ts": null, "src/tax/index.ts": "tax" },
+    ],
+    "a test to run that never was, as info": {
+      ...saying(`${known}\`\`\`sh\nvitest src/api/pool.test.ts\n\`\`\``),
+      "src/db/pool.test.ts": "",
+    },
+    "a page in a tool's own block, as info": {
+      ...saying("<!-- BEGIN TRACKER -->\n\nSee `docs/start.md`.\n\n<!-- END TRACKER -->"),
+      "docs/style.md": "",
+    },
     "another letter case": saying(`${known}Connections come from \`src/db/Pool.ts\`.`),
   },
   quiet: {
@@ -188,6 +214,7 @@ export const stalePath = defineCheck({
     "where new code goes": saying(`${known}Webhooks live in \`src/api/hooks/\`.`),
     "an import": afterDeleting("docs/style.md", "Follow @docs/style.md now."),
     "stand-ins": saying(`${known}- \`src/api/my-route.ts\`\n- \`src/api/{name}.ts\`\n- \`src/api/users.ts\``),
+    "a made-up vendor": saying(`${known}- \`src/api/acme.ts\` signs in`),
     "to be created": saying("- `src/api/users.ts`\n- `src/api/orders.ts`\n- Create `src/api/carts.ts`"),
     "to be created or changed": saying(`${known}Files to create/modify:\n\n- \`src/api/carts.ts\``),
     "a name in brackets": saying(`${known}- \`src/api/[domain].ts\``),

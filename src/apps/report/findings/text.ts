@@ -99,6 +99,16 @@ function rulesLine(counts: Report["rules"]): string[] {
   return locked + lockable + open > 0 ? [`${countsText(counts)} \`cerrojo adopt\` lists them.`] : [];
 }
 
+function repairsLine(findings: readonly ReportedFinding[]): string | undefined {
+  const touched = byCause(findings).filter((places) => places.some(({ fixable }) => fixable));
+  const whole = touched.filter((places) => places.every(({ fixable }) => fixable)).length;
+  const counts = [
+    whole > 0 ? String(whole) : [],
+    touched.length > whole ? `part of ${touched.length - whole}` : [],
+  ].flat();
+  return counts.length > 0 ? `--fix repairs ${counts.join(", and ")}.` : undefined;
+}
+
 function summary(report: Report, all: boolean): string[] {
   const [errors, warnings] = [countCauses(report, "error"), countCauses(report, "warning")];
   const suggestions = countCauses(report, "info");
@@ -108,9 +118,8 @@ function summary(report: Report, all: boolean): string[] {
   const counts =
     errors + warnings > 0 ? `${plural(errors, "error")}, ${plural(warnings, "warning")}` : "No errors or warnings";
   const agents = report.agents.length > 0 ? `, for ${listed(report.agents)}` : "";
-  const fixable = byCause(report.findings.filter(({ fixable, severity }) => fixable && (all || severity !== "info")));
   const asides = [
-    fixable.length > 0 && `--fix repairs ${fixable.length}.`,
+    repairsLine(report.findings.filter(({ severity }) => all || severity !== "info")),
     suggestions > 0 && `${all ? "Also" : "--all adds"} ${plural(suggestions, "suggestion")}.`,
     report.ignored > 0 && `${report.ignored} ignored.`,
     report.baselined && `${report.baselined} in the baseline.`,

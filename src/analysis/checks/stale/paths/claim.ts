@@ -4,8 +4,9 @@ import type { Place } from "../../../../syntax/formats/place.ts";
 import type { TextEdit } from "../../../../syntax/formats/text-edit.ts";
 import type { Claim, Repair } from "../../check.ts";
 import type { Project } from "../../project.ts";
+import { isShelved } from "../files-in-use.ts";
 import { isBelow, nameOf, parentOf, treeOf } from "../tree.ts";
-import type { Located } from "./locate.ts";
+import { type Located, ON_ONE_MACHINE } from "./locate.ts";
 import type { MentionKind } from "./mentions.ts";
 import { type MissingPath, missingPaths } from "./missing.ts";
 
@@ -13,9 +14,9 @@ export function placeOf({ file, start }: Pick<Located, "file" | "start">): Place
   return { file: file.path, line: file.markdown.lineAt(start) };
 }
 
-/** What one commit left stale is one finding, or two if `--fix` can mend a part of it. */
+/** What one commit left stale is one finding. */
 export function causedBy(removal: { commit: string } | undefined, repairs?: readonly Repair[]): Partial<Claim> {
-  return removal ? { cause: removal.commit.slice(0, 7), change: repairs ? "repair" : "review", repairs } : { repairs };
+  return removal ? { cause: removal.commit.slice(0, 7), change: "review", repairs } : { repairs };
 }
 
 const OUTCOMES: Partial<Record<MentionKind, string>> = {
@@ -25,9 +26,10 @@ const OUTCOMES: Partial<Record<MentionKind, string>> = {
 };
 
 /** `now`, written from the folder that the old path was written from. */
-function respelt(project: Project, { mention: { written, kind, file }, path }: MissingPath, now: string): string {
+function respelt(project: Project, { mention, path }: MissingPath, now: string): string {
+  const { written, kind, file, fromAbove } = mention;
   const slash = written.endsWith("/") && !treeOf(project).isFile(now) ? "/" : "";
-  if (written.startsWith("../") || (kind === "link" && !written.startsWith("/"))) {
+  if (written.startsWith("../") || (kind === "link" && (!written.startsWith("/") || fromAbove))) {
     return relative(dirname(file.path), join(project.root, now)).replaceAll(" ", "%20") + slash;
   }
   const tail = written.replace(/^\.?\/|\/$/g, "");
@@ -48,38 +50,45 @@ function labelEdits({ mention: { file, start, written }, path }: MissingPath, ta
 const outermostMissing = (project: Project, path: string): string =>
   treeOf(project).isFolder(parentOf(path)) ? path : outermostMissing(project, parentOf(path));
 
+/** One mistake: what one commit removed, what lies in one missing folder, an outdated diagram, and what one section made up. */
+function causesOf(project: Project, { mention, path, removal, now }: MissingPath): string[] {
+  const { file, written, kind, block, fromAbove } = mention;
+  const folder = outermostMissing(project, path);
+  const section = `${file.path} ${block.heading?.start}`;
+  if (removal) return [removal.commit.slice(0, 7), folder, ...(kind === "drawn" ? [section] : [])];
+  if (now !== undefined && now === fromAbove) return ["../"];
+  // So are a page's bare names, and the files that a skill was copied without.
+  const isOfPage = kind === "link" ? file.kind === "skill" : kind === "drawn" || !written.includes("/");
+  const move = now !== undefined && nameOf(now) === nameOf(path) ? `${parentOf(path)} to ${parentOf(now)}` : [];
+  return [folder, section, isOfPage ? file.path : [], move].flat();
+}
+
 function claimOf(project: Project, missing: MissingPath): Claim {
   const { mention, path, removal, now, severity } = missing;
   const { file, written, choice, start, kind, fromAbove } = mention;
-  const at = placeOf(mention);
+  const claim = { at: placeOf(mention), severity, cause: causesOf(project, missing), change: "review" };
   const outcome = OUTCOMES[kind] ?? "so the agent will not find it";
-  const unknown = fromAbove === undefined ? "is not in the repository" : "starts from the wrong folder";
+  const wrongStart = ON_ONE_MACHINE.test(written)
+    ? "is a place on one person's machine"
+    : "starts from the wrong folder";
+  const unknown = fromAbove === undefined ? "is not in the repository" : wrongStart;
   const witness = removal ? `was ${removal.movedTo === undefined ? "deleted" : "moved"} in ${cited(removal)}` : unknown;
   const named = choice ? `${path} (in ${written})` : written;
   const subject = kind === "drawn" || mention.within ? path : named;
   const message = `${subject} ${witness}, ${outcome}.`;
   if (now === undefined) {
     const fix = removal ? "remove the mention, or name what replaced it." : "correct the path, or remove the mention.";
-    // Files that lack the same folder are one mistake, and so are a diagram's, a page's bare names, and those
-    // that a skill was copied without.
-    const isOfPage =
-      kind === "drawn" || (kind !== "link" && !written.includes("/")) || (file.kind === "skill" && kind === "link");
-    const cause = isOfPage ? file.path : outermostMissing(project, path);
-    return { at, message, severity, fix, cause, change: "review", ...causedBy(removal) };
+    return { ...claim, message, fix };
   }
   const text = kind === "drawn" || choice ? now : respelt(project, missing, now);
   const isSameFile = now === fromAbove || now.toLowerCase() === path.toLowerCase();
-  const isCertain = isSameFile || (now === removal?.movedTo && removal.movedWhole);
+  const isCertain = isSameFile || (now === removal?.movedTo && removal.movedWhole && !isShelved(now));
   const isInPlace =
     kind !== "drawn" && !choice && mention.after.length === 0 && file.markdown.text.startsWith(written, start);
   const edits = [...labelEdits(missing, text, now), { start, end: start + written.length, text }];
   const isSafe = isCertain && isInPlace && !mention.isImported && /^[\p{L}\d_./%-]+$/u.test(text);
   const fix = isCertain ? `write \`${text}\`.` : `write \`${text}\`, if that is the one meant.`;
-  // So are links that all climb to the wrong folder, and files that all lie in the same other one.
-  const cause = now === fromAbove ? "../" : `${parentOf(path)} to ${parentOf(now)}`;
-  const change = nameOf(now) === nameOf(path) ? String(isCertain) : undefined;
-  const repairs = isSafe ? [{ file: file.path, edits }] : undefined;
-  return { at, message, severity, fix, cause, change, ...causedBy(removal, repairs) };
+  return { ...claim, message, fix, repairs: isSafe ? [{ file: file.path, edits }] : undefined };
 }
 
 export const claimsOfKind = (project: Project, isWanted: (kind: MentionKind) => boolean): Claim[] =>

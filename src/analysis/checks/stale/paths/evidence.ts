@@ -35,6 +35,7 @@ const UNKNOWN_LINK: Rules = {
     (path) => !path.hasLookalike && (path.hedges.has("example") || path.isMade),
     // A prompt may link to code that it makes up, or is about to install.
     (path) => !path.hasLookalike && path.inPrompt && !path.isPage && path.mention.written.startsWith("../"),
+    (path) => !path.hasLookalike && path.isInToolsBlock(),
     // A library's documentation, pasted into a rule.
     (path) => !path.hasLookalike && path.isAboutOthers && !path.inSkill && path.origin() === "unknown",
   ],
@@ -42,6 +43,9 @@ const UNKNOWN_LINK: Rules = {
 
 /** A deleted page or folder whose path only ends like the written one. */
 const mayBeNamesake: Test = (path) => path.past?.isGuessed && !path.hasMoved && !(path.isFile && path.wasSource);
+
+/** An entry of the instructions' own list or diagram, written while the path existed. */
+const isOwnEntry: Test = (path) => path.inInstructions && path.wasTrue && path.isListed && !path.past?.isGuessed;
 
 const isReworded: Test = (path) => path.past?.pageHad === "path" && !path.isListed;
 const isRecognisable: Test = (path) => path.isCode || path.isPage || path.hasParent || path.hasMoved;
@@ -76,12 +80,19 @@ const REMOVED: Rules = {
       path.isInToolsFolder && !path.isCode && (path.inPrompt || (!path.hasMoved && (path.isHedged || !path.isFile))),
     (path) => !path.hasMoved && path.isPage && (path.past?.wasRepeated() || (path.inPrompt && path.isForWork)),
     // An example shows a form, which it still does when the file has gone.
-    (path) => path.isCalled("example") && (!path.wasSource || path.isInSample || (path.inPrompt && !path.isRun)),
+    (path) =>
+      path.isCalled("example") &&
+      (!path.wasSource || path.isInSample || path.kind === "drawn" || (path.inPrompt && !path.isRun)),
+    // Nobody looks for these, or misses them.
+    (path) => path.mayBeInherited || (path.kind === "drawn" && path.isBarrel && !path.hasMoved),
+    (path) => path.inPrompt && path.isOnePart && !path.isFile && !path.isListed && !path.hasMoved,
+    (path) => path.namesSuccessor(),
     (path) => path.inPrompt && (path.isInSample || (path.kind === "operand" && path.past?.isGuessed)),
     // The sentence may tell of the past or of another project, perhaps in a script whose hedges we cannot read.
     (path) => !path.hasMoved && path.hedges.has("gone") && !path.isListed && !path.isCode,
     (path) => !path.hasMoved && path.hedges.has("elsewhere"),
-    (path) => !path.hasMoved && path.hedges.has("unread") && (!path.isFile || path.past?.isGuessed),
+    (path) =>
+      !path.hasMoved && path.hedges.has("unread") && (!path.isFile || path.past?.isGuessed) && !isOwnEntry(path),
     // Whoever rewrote the sentence after the removal kept the path, and half of the time they meant to.
     (path) => isReworded(path) && (path.isHedged || !path.hasMoved) && (!path.isCode || path.past?.isGuessed),
     // A line that came later may mean any project's `libs/` or `lint.json`.
@@ -157,6 +168,10 @@ const UNKNOWN: Rules = {
   ],
   doubts: [
     (path) => path.isHedged && !path.mention.fromAbove,
+    // It shows how to run one test, which any name does.
+    (path) => path.kind === "operand" && path.isTest,
+    (path) => path.isBarrel && path.kind === "drawn",
+    (path) => path.isInToolsBlock() && path.isPage && !path.mention.fromAbove,
     // A prompt often shows the layout of the projects that it is used on.
     (path) =>
       path.inPrompt &&

@@ -1,4 +1,7 @@
 import type { Removal } from "../../../../host/history.ts";
+import { TEST_FILE } from "../../../../knowledge/content/definitions.ts";
+import type { Span } from "../../../../syntax/markdown/blocks.ts";
+import { isProse } from "../../../../syntax/markdown/sentences.ts";
 import type { Project } from "../../project.ts";
 import { isAmongSamples, isGeneric, isPrompt, isShelved } from "../files-in-use.ts";
 import type { Hedge } from "../hedges.ts";
@@ -7,7 +10,7 @@ import { leavesProject, nameOf, parentOf, treeOf } from "../tree.ts";
 import type { Located } from "./locate.ts";
 import { hasExtension, isCode, isPage } from "./mentions.ts";
 import { hedgesOf } from "./suspects.ts";
-import { describesProject, isAboutOthers, isAboutProject, siblingsOf } from "./tallies.ts";
+import { describesProject, entriesBeside, isAboutOthers, isAboutProject, siblingsOf } from "./tallies.ts";
 
 /** What git knows of a path that it shows deleted or moved. */
 export interface Past extends Removal {
@@ -45,6 +48,33 @@ const FOR_WORK =
 const STOCK_NAME = /\/(?:script|file|module|(?:test_)?feature|test\.(?:spec|test))\.\w+$|generated_*\//;
 /** A diagram with several files to fill in, such as `[name].tool.ts`, shows how to lay out some project. */
 const MODEL_LAYOUT = /(?:\[[a-z-]+\][-.][\w-]+\.\w[^[]*){2}/;
+
+const SITE_PAGE = /^title:/m;
+/** It only passes on what its neighbours hold. */
+const BARREL = /(?:^|\/)(?:index\.[jt]s|__init__\.py)$/;
+/** GitHub takes these from the organisation where a repository has none. */
+const INHERITED = /^(?:SECURITY|CODE_OF_CONDUCT|SUPPORT|GOVERNANCE)\.md$/;
+
+/** Between two comments such as `<!-- BEGIN NAME -->` and `<!-- END NAME -->`, a tool keeps its own text. */
+function isInToolsBlock({ file: { markdown }, start }: Located): boolean {
+  const textOf = (comment?: Span): string => (comment ? markdown.text.slice(comment.start, comment.end) : "");
+  const next = markdown.comments.findIndex((comment) => comment.start > start);
+  return (
+    /\b(?:begin|start)\b/i.test(textOf(markdown.comments[next - 1])) && /\bend\b/i.test(textOf(markdown.comments[next]))
+  );
+}
+
+/** Whether the same sentence or entry also names the file or folder that the path became, and so tells of the change. */
+function namesSuccessor(project: Project, { mention, past, now }: Absence): boolean {
+  if (!past || now === undefined || !isProse(mention.block)) return false;
+  const isSuccessor = (path: string): boolean =>
+    (path === now && now === past.movedTo) ||
+    (path === parentOf(now) && nameOf(mention.written).startsWith(`${nameOf(path)}.`));
+  return entriesBeside(project, mention).some(
+    ({ kind, block, start, readings, tails }) =>
+      kind !== "made" && block === mention.block && start > mention.start && [...readings, ...tails].some(isSuccessor),
+  );
+}
 
 /** A path that ends a tracked one is written from inside a package, unless it moved into a folder that the text never names. */
 function readsFromPackage({ mention: { tails, kind, written, file }, past, now }: Absence): boolean {
@@ -94,8 +124,14 @@ export function factsOf(project: Project, absence: Absence) {
     isInToolsFolder: TOOLS_FOLDER.test(written),
     isSkillsOwnPage,
     isForWork: FOR_WORK.test(written),
+    isTest: TEST_FILE.test(written),
+    isBarrel: BARREL.test(written),
+    mayBeInherited: INHERITED.test(written),
     isPatternOrAddress:
-      mention.cut !== undefined || (written.startsWith("/") && !(isCode(written) && isDeep && anchored)),
+      mention.cut !== undefined ||
+      (written.startsWith("/") && !mention.fromAbove && !(isCode(written) && isDeep && anchored)) ||
+      // A site's generator reads the links of its pages as addresses.
+      (kind === "link" && !isFile && SITE_PAGE.test(file.markdown.text.slice(0, file.markdown.bodyStart))),
     /** As in "the site at `/docs/`". */
     isAddress:
       written.startsWith("/") && /\b(?:site|page|served|mounted|hosted|routes?) (?:at|on|under) `?$/i.test(before),
@@ -123,7 +159,9 @@ export function factsOf(project: Project, absence: Absence) {
     hedges,
     isHedged: hedges.size > Number(hedges.has("unread")),
     isCalled: (hedge: Hedge): boolean => hedges.get(hedge) === "close",
+    namesSuccessor: () => namesSuccessor(project, absence),
     // The page.
+    isInToolsBlock: () => isInToolsBlock(mention),
     origin: () => originOf(project, file),
     inInstructions: file.kind === "instructions",
     inPrompt: isPrompt(file),
@@ -150,8 +188,11 @@ export function factsOf(project: Project, absence: Absence) {
       anchored === undefined
         ? kind === "run" && isFile && /^\.\/[^/]+$/.test(written)
         : tree.isFolder(parentOf(anchored)),
-    /** As `core/a.ts` may be short for `packages/core/src/a.ts`. */
-    mayBeShortened: anchored === undefined && tree.withStemOf(written).some((real) => nameOf(real) === nameOf(written)),
+    /** As `core/a.ts` may be short for `packages/core/src/a.ts`, and a diagram may leave out a `src/`. */
+    mayBeShortened:
+      anchored === undefined
+        ? tree.withStemOf(written).some((real) => nameOf(real) === nameOf(written))
+        : kind === "drawn" && tree.has(`${parentOf(anchored)}/src/${nameOf(anchored)}`),
     hasLookalike: now !== undefined,
     hasMoved: now !== undefined && past?.movedTo !== undefined && !isShelved(past.movedTo),
     movedWithItsName: past?.movedWhole && now !== undefined && written.endsWith(`${nameOf(now)}/`) && !isShelved(now),

@@ -18,7 +18,7 @@ export interface Located extends Mention {
   readonly anchored?: string;
   /** Paths that end in it, so it may be written from inside some package. */
   readonly tails: readonly string[];
-  /** Of a link with a wrong number of `../`: what it leads to from one of the folders above the page. */
+  /** What a link means that starts from the wrong folder: by a wrong number of `../`, or from its author's disk. */
   readonly fromAbove?: string;
 }
 
@@ -65,6 +65,15 @@ function onlyAbove(tree: Tree, page: string, path: string, hasLeft: boolean): st
   return places.length === 1 && !/^readme\.md$/i.test(path) ? places[0] : undefined;
 }
 
+export const ON_ONE_MACHINE = /^\/(?:Users|home|Volumes|mnt)\//;
+
+/** `docs/a.md` for `/Users/ana/shop/docs/a.md`: the longest end of the path that is a file here. */
+function inOwnCheckout(tree: Tree, path: string): string | undefined {
+  const ends = Array.from(path.matchAll(/\//g), ({ index }) => path.slice(index + 1));
+  // Any other checkout has a README too.
+  return ends.find((end) => tree.isFile(end) && end.includes("/"));
+}
+
 function locate(tree: Tree, file: InstructionFile, homes: readonly string[], mention: Mention): Located {
   const { after, kind, within = ".", choice: written = mention.written } = mention;
   const path = join(within, (kind === "link" ? decoded(written) : written).normalize()).replace(/\/$/, "");
@@ -78,7 +87,9 @@ function locate(tree: Tree, file: InstructionFile, homes: readonly string[], men
   const tail = path.replace(/^(?:\.\.\/)+/, "");
   const leadsToPage = kind === "link" || (kind === "span" && tail !== path && tail.includes("/") && isPage(tail));
   const page = join(homes[0] ?? "", nameOf(file.path));
-  const fromAbove = leadsToPage ? onlyAbove(tree, page, tail, readings.length === 0) : undefined;
+  const meant = (): string | undefined =>
+    ON_ONE_MACHINE.test(written) ? inOwnCheckout(tree, path) : onlyAbove(tree, page, tail, readings.length === 0);
+  const fromAbove = leadsToPage ? meant() : undefined;
   if (fromAbove !== undefined)
     return { ...found, readings: readings.length > 0 ? readings : [path], exists: false, fromAbove };
   const [folder, name] = [parentOf(tail), nameOf(tail)];

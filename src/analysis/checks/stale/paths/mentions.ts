@@ -47,7 +47,7 @@ export const isPage = (path: string): boolean => path.endsWith(".md");
 
 const PATH = /^[\p{L}\d_.()[\]+@/-]+$/u;
 const STAND_IN =
-  /[<{$…]|%(?![\dA-F]{2})|\.\.\.|\[(?:name|[^\]]*[A-Z -][^\]]*)\]|(?<=[a-z])(?:XX+|NN+|X(?=\.))(?![a-z])|(?<![a-zA-Z])(?:[xX]{2,}|YYYY|N{2,}|[XN]|foo|bar|baz|Foo|Bar|xyz|my[-_A-Z]|My[A-Z]|[yY]our|(?<!\w\.)[eE]xample(?!s)|some[-_A-Z]|path\/to|ruta\/|mi[-_]|tu[-_]|nombre|[a-zA-Z]{3,12}[-_]?[nN]ame)(?:(?<=[-_A-Z/])|(?![a-z]))/;
+  /[<{$…]|%(?![\dA-F]{2})|\.\.\.|\[(?:name|[^\]]*[A-Z -][^\]]*)\]|(?<=[a-z])(?:XX+|NN+|X(?=\.))(?![a-z])|(?<![a-zA-Z])(?:[xX]{2,}|YYYY|N{2,}|[XN]|foo|bar|baz|Foo|Bar|foobar|acme|xyz|my[-_A-Z]|My[A-Z]|[yY]our|(?<!\w\.)[eE]xample(?!s)|some[-_A-Z]|path\/to|ruta\/|mi[-_]|tu[-_]|nombre|[a-zA-Z]{3,12}[-_]?[nN]ame)(?:(?<=[-_A-Z/])|(?![a-z]))/;
 const FOLDER_VARIABLES = agents.flatMap(({ extensions, protocol }) =>
   extensions ? [extensions.skillVariable, protocol?.projectVariable ?? []].flat() : [],
 );

@@ -1,6 +1,7 @@
 import type { Removal } from "../../../../host/history.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import type { Markdown } from "../../../../syntax/markdown/markdown.ts";
+import { isShelved } from "../files-in-use.ts";
 import { isBelow, nameOf, parentOf, type Tree } from "../tree.ts";
 import type { Located } from "./locate.ts";
 import { hasExtension, isCode } from "./mentions.ts";
@@ -34,7 +35,8 @@ function inKindredFolder(tree: Tree, path: string, near: string): string | undef
 
 /** Where a removed path is today. */
 export function successorOf(tree: Tree, path: string, { movedTo }: Removal): string | undefined {
-  if (movedTo !== undefined && tree.has(movedTo)) return movedTo;
+  // A copy that was put on the shelf may be all that git's search for renames saw.
+  if (movedTo !== undefined && tree.has(movedTo)) return (isShelved(movedTo) && twinOf(tree, path)) || movedTo;
   return twinOf(tree, path) ?? namesakeOf(tree, movedTo ?? path);
 }
 
