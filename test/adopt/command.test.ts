@@ -46,6 +46,21 @@ test("it lists the rules, locks the lockable ones, and tells the agent nothing t
   expect(adopt(repo).rules).toHaveLength(3);
 });
 
+test("a sentence whose lock would stop a recommended command is open, and says why", () => {
+  const repo = scratch({ "CLAUDE.md": "Use uv, not pip.\n\n## Setup\n\n```sh\npip install uv\n```\n" });
+  expect(adopt(repo)).toMatchObject({ rules: [{ state: "open", objection: { kind: "contradicted" } }], proposals: [] });
+  expect(repo.cerrojo(["adopt"]).stdout).toContain("it would stop what CLAUDE.md:6 asks for");
+  repo.cerrojo(["init", "--yes", "--adopt"]);
+  expect(repo.read("cerrojo.toml")).not.toContain("not pip");
+});
+
+test("a synced rule is locked although Aider can have no guard", () => {
+  const repo = scratch({ "CLAUDE.md": "Never run `git stash`.\n", ".aider.conf.yml": "read: [CLAUDE.md]\n" });
+  repo.cerrojo(["adopt", "--yes"]);
+  expect(repo.read("cerrojo.toml")).toContain("aider");
+  expect(adopt(repo).counts).toEqual({ locked: 1, lockable: 0, open: 0 });
+});
+
 test.each([
   [{ "CLAUDE.md": NO_LOG }],
   [{ "CLAUDE.md": NO_LOG, "AGENTS.md": "Be kind.\n" }],

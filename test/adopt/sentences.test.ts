@@ -147,6 +147,11 @@ test.each([
   ["## Ask first\n\n- Adding new dependencies", "npm install dayjs"],
   ["Do not push, pull, or rebase unless explicitly requested.", "git pull"],
   ["Never automatically push code.", "git push origin work"],
+  ["Nunca commitear automáticamente.", "git commit --allow-empty -m a"],
+  ["Never commit anything to git without human review.", "git commit --allow-empty -m a"],
+  ["Do not make changes to README.md unless specifically directed.", ["README.md", "a"]],
+  ["Never use `rm -rf` and no bulk deletions without permission.", "rm -rf src"],
+  ["Never use `rm -rf`; you must ask for permission or consent.", "rm -rf src"],
   ["Não adicione novas dependências sem aprovação.", "npm install dayjs"],
   ["未经允许不要运行 `git rebase`。", "git rebase main"],
 ])("%j asks about %j", (text, call) => {
@@ -200,6 +205,9 @@ test.each([
   ["Never commit `.env` or customer data.", "Never commit `.env`."],
   ["Do not add secrets or logs to the repository.", "Never commit secrets."],
   ["Do not commit runtime data such as `state.db`.", "Never commit `state.db`."],
+  ["Never commit secrets or passwords.", "Never commit secrets."],
+  ["Never use jQuery.", "Never import jQuery."],
+  ["Never change the git config.", "Never change a setting with `git config`."],
   ["Never use `eval()` or clever tricks.", "Never use `eval()`."],
   ["No shortcuts: `src/ui/` must not import `pg` or `ws`.", "Never import `pg` or `ws` in `src/ui/`."],
   [

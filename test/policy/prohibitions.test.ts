@@ -132,7 +132,7 @@ test("keeps a lone name below the folder of a nested file", () => {
 });
 
 test.each([
-  ["#### Never Commit\n- Passwords\n- Build output\n- `.env`", [secrets, on("commit", ".env")]],
+  ["#### Never Commit\n- Secrets\n- Build output\n- `.env`", [secrets, on("commit", ".env")]],
   ["## 🚫 NEVER COMMIT\n\n- API keys", [secrets]],
   ["**Never commit**\n\n- Logs", []],
   ["Never commit\n- Logs", []],

@@ -12,7 +12,7 @@ export const isAboutCode = (pattern: EffectPattern): boolean =>
   isContentPattern(pattern) && pattern.effect !== "dependency";
 
 /** A repository with fewer files may not have its first file of some folder or language yet. */
-const GROWN = 50;
+export const isGrown = ({ files }: Project): boolean => files().length >= 50;
 
 function hasFile({ files }: Project, paths: readonly string[], counts = (_name: string): boolean => true): boolean {
   const [literals, matches] = [paths.map(literalOf), gitignoreMatcher(paths)];
@@ -42,14 +42,14 @@ function isAmbiguous({ files }: Project, path: string): boolean {
 
 /** Whether the repository bears out the files that a ban names. */
 function namesKnownFiles(project: Project, pattern: EffectPattern, folder: string): boolean {
-  const { host, root, files } = project;
+  const { host, root } = project;
   const isOwn = (path: string): boolean => folder !== "" && path.startsWith(`${folder}/`);
   const others = [...("modules" in pattern ? pattern.modules : []), ...(("except" in pattern && pattern.except) || [])];
   if (others.some((path) => isOwn(path) && !hasFile(project, [path, `${path}.*`]))) return false;
   const paths = ("paths" in pattern && pattern.paths) || [];
   // A ban on a link would also forbid the file behind it, to which the sentence sends the agent.
   if (paths.some((path) => pattern.effect === "write" && host.linkTarget(join(root, path)) !== undefined)) return false;
-  if (paths.length === 0 || (folder === "" && files().length < GROWN)) return true;
+  if (paths.length === 0 || (folder === "" && !isGrown(project))) return true;
   if (isAboutCode(pattern)) return hasCodeFor(project, { ...pattern, paths }, folder);
   // A tool's own folder, such as `.cache/`, is absent from a fresh clone.
   if (pattern.effect === "commit")

@@ -87,8 +87,8 @@ export function newOffers(
 }
 
 export const offersOf = (written: readonly WrittenRule[]): Offer[] =>
-  written.flatMap(({ draft, directive: { at, block }, isOccasional }) =>
-    draft
+  written.flatMap(({ draft, directive: { at, block }, isOccasional, objection }) =>
+    draft && !objection
       ? { rule: draft, from: at, isOccasional, isAboutHandEdits: isAboutEdits(draft) && BY_A_TOOL.test(block.text) }
       : [],
   );

@@ -22,13 +22,14 @@ export interface Standing extends WrittenRule {
 
 export type Counts = Record<Standing["state"], number>;
 
-/** The rungs that carry the rule, if each of the policy's agents meets one. */
+/** The rungs that carry the rule, if each of the policy's agents that can be locked meets one. */
 const rungsFor = memoize((project: Project) =>
   memoize((policy: Policy) =>
     memoize((rule: Rule): Rung[] => {
-      const each = lockedAgents(project.host, policy).map((agent) =>
-        rungsThatLock(rule, policy, agent, project.session),
-      );
+      const each = lockedAgents(project.host, policy)
+        .map((agent) => ({ agent, rungs: rungsThatLock(rule, policy, agent, project.session) }))
+        // No `sync` can give a guard to an agent without hooks, and `sync` says so.
+        .flatMap(({ agent, rungs }) => (agent.locks.hooks || rungs.length > 0 ? [rungs] : []));
       return each.every((rungs) => rungs.length > 0) ? [...new Set(each.flat())] : [];
     }),
   ),

@@ -12,6 +12,7 @@ import type { Project } from "../checks/project.ts";
 import { directivesOf, startingSets } from "../checks/standing-files.ts";
 import { writtenBySync } from "../install/files/marked.ts";
 import { anchored, isAboutCode, isBorneOut } from "./borne-out.ts";
+import type { Objection } from "./trial/objection.ts";
 
 /** A sentence that tells an agent what to do, or not to do. */
 export interface WrittenRule {
@@ -23,6 +24,8 @@ export interface WrittenRule {
   readonly whileLoaded?: RuleDraft;
   /** The agent has the sentence only at times, and the lock would hold always. */
   readonly isOccasional: boolean;
+  /** Why `draft` is not proposed. Only `tried` finds one. */
+  readonly objection?: Objection;
 }
 
 /** Where the sentences of a file hold, as gitignore patterns from the root. No `paths` means everywhere. */

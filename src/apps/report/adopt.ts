@@ -1,5 +1,6 @@
 import type { Sample } from "../../analysis/adopt/examples.ts";
 import { type Counts, countsOf, type Standing } from "../../analysis/adopt/standing.ts";
+import type { Objection } from "../../analysis/adopt/trial/objection.ts";
 import { shortPath } from "../../host/paths.ts";
 import { ruleToToml, termsToToml } from "../../knowledge/policy/to-toml.ts";
 import type { Place } from "../../syntax/formats/place.ts";
@@ -83,9 +84,22 @@ function lockText({ rules, by, state }: Standing): string | undefined {
     : undefined;
 }
 
+function objectionText(objection: Objection, root: string): string {
+  switch (objection.kind) {
+    case "broken-today":
+      return `${plural(objection.files.length, "file breaks", "files break")} it today (${someOf(objection.files)}), so it may have exceptions`;
+    case "hand-written":
+      return `it would also stop edits of files that seem to be written by hand (${someOf(objection.files)})`;
+    case "contradicted":
+      return `it would stop what ${placeText(objection.at, root)} asks for or allows`;
+    case "nothing-to-guard":
+      return "it would guard nothing that this repository has";
+  }
+}
+
 function sentenceLines(standing: Standing, root: string): string {
   const { at, sentence } = standing.directive;
-  const lock = lockText(standing);
+  const lock = standing.objection ? objectionText(standing.objection, root) : lockText(standing);
   const line = `  ${colour.dim(placeText(at, root))}  ${printableLine(shortened(sentence, 160))}`;
   return lock ? `${line}\n    ${printableLine(lock)}` : line;
 }
@@ -102,7 +116,8 @@ export function adoptText(
   const inState = (state: Standing["state"]): Standing[] => standings.filter((one) => one.state === state);
   const lines = (some: readonly Standing[]): string[] => some.map((one) => sentenceLines(one, root));
   const isProposed = ({ directive }: Standing): boolean => proposals.some(({ from }) => from === directive.at);
-  const [open, repeats] = [inState("open"), inState("lockable").filter((one) => !isProposed(one))];
+  const repeats = inState("lockable").filter((one) => !isProposed(one));
+  const open = inState("open").filter(({ objection }) => !objection);
   const hidden = all ? 0 : Math.max(0, open.length - MOST_OPEN);
   return [
     ...section("Locked", lines(inState("locked"))),
@@ -110,6 +125,7 @@ export function adoptText(
       ...lines(open.slice(0, open.length - hidden)),
       ...(hidden > 0 ? [`  --all lists ${grouped(hidden)} more.`] : []),
     ]),
+    ...section("Open: a lock would not fit this repository", lines(standings.filter(({ objection }) => objection))),
     ...section(
       "Lockable",
       proposals.map((one) => evidenceText(one, root)),
@@ -148,9 +164,10 @@ export function evidenceJson(
 export function adoptJson(standings: readonly Standing[], proposals: readonly Evidence[], root: string) {
   return {
     counts: countsOf(standings),
-    rules: standings.map(({ directive: { at, sentence }, state, rules, by }) => ({
+    rules: standings.map(({ directive: { at, sentence }, state, rules, by, objection }) => ({
       ...{ file: shortPath(at.file, root), line: at.line, sentence, state, by },
       rules: rules.map(({ id }) => id),
+      objection: objection && { kind: objection.kind, says: objectionText(objection, root) },
     })),
     proposals: proposals.map((one) => evidenceJson(one, root)),
   };

@@ -47,13 +47,16 @@ function commandsIn(line: string, offset: number, block: Block, folders: string[
   });
 }
 
+export const isShellBlock = ({ kind, language }: Block): boolean =>
+  kind === "code" && language !== undefined && SHELLS.test(language);
+
 export const writtenCommands: (markdown: Markdown) => readonly WrittenCommand[] = memoize((markdown: Markdown) => {
   const foldersOf = memoize((_: Block): string[] => []);
   const inSpans = markdown.codeSpans.flatMap(({ text, start, block }) =>
     text.includes(" ") ? commandsIn(text, start, block, foldersOf(block)) : [],
   );
   const inBlocks = markdown.blocks
-    .filter(({ kind, language }) => kind === "code" && language !== undefined && SHELLS.test(language))
+    .filter(isShellBlock)
     .flatMap((block) =>
       Array.from(block.text.matchAll(/^(?:.*\\\r?\n){0,30}.+/gm)).flatMap(({ 0: line, index }) =>
         commandsIn(line, block.start + index, block, foldersOf(block)),

@@ -1,4 +1,5 @@
 import { memoize } from "../../../host/lazy.ts";
+import { LISTS_MISTAKES } from "../../../knowledge/policy/prohibitions/labels.ts";
 import { introOf, type Sentence, sentencesOf, withoutMarkup } from "../../../syntax/markdown/sentences.ts";
 import type { InstructionFile } from "../instruction-files.ts";
 
@@ -35,10 +36,6 @@ const ALWAYS_OR_NEVER =
 /** Under such a heading, a rule applies only to one part of the project or one occasion. */
 const NARROWS =
   /\b(?:if|when|for|in|during|example|si|cuando|para|en|ejemplo|front-?end|back-?end|mobile|docs|python|ya?ml|go|rust|php|java|typescript|javascript)\b|[/`]/i;
-
-/** Under such a heading, "Use npm" is what not to do. */
-const LISTS_MISTAKES =
-  /\b(?:don['’]?ts?|do not|never|avoid|bad|wrong|forbidden|anti-?patterns?|mistakes|nunca|evita\w*)\b|❌/i;
 
 function readingOf(text: string): Reading | undefined {
   const manager = NAMES_MANAGER.exec(text)?.[1];

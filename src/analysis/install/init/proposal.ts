@@ -6,8 +6,8 @@ import type { RuleDraft } from "../../../knowledge/policy/draft.ts";
 import { stockRules } from "../../../knowledge/policy/stock.ts";
 import { optionalRules } from "../../../knowledge/policy/stock-optional.ts";
 import { newOffers, type Offer, offersOf } from "../../adopt/offers.ts";
-import { writtenRules } from "../../adopt/written-rules.ts";
-import { openProject } from "../../checks/project.ts";
+import { type WrittenRule, writtenRules } from "../../adopt/written-rules.ts";
+import { openProject, type Project } from "../../checks/project.ts";
 import { agentsInUse } from "../sync.ts";
 import { stockFacts } from "./facts.ts";
 
@@ -22,20 +22,25 @@ function fromDenyRules(host: Host, root: string): Offer[] {
   return rules.map(({ at, ...rule }) => ({ rule, from: at }));
 }
 
+/** Whoever is about to write the rules passes `tried`. To judge calls by them, it is enough to read the sentences. */
+type Trial = (project: Project, written: readonly WrittenRule[]) => readonly WrittenRule[];
+
 /** The prohibitions in the team's own files that always hold, and that none of `rules` covers. */
-export function ownOffers(host: Host, root: string, rules: readonly RuleDraft[]): Offer[] {
-  const written = writtenRules(openProject(host, root)).filter(({ isOccasional }) => !isOccasional);
+export function ownOffers(host: Host, root: string, rules: readonly RuleDraft[], trial?: Trial): Offer[] {
+  const project = openProject(host, root);
+  const read = writtenRules(project).filter(({ isOccasional }) => !isOccasional);
+  const written = trial?.(project, read) ?? read;
   return newOffers(host, root, [...fromDenyRules(host, root), ...offersOf(written)], rules);
 }
 
-export function propose(host: Host, root: string): Proposal {
+export function propose(host: Host, root: string, trial?: Trial): Proposal {
   const stock = stockRules(stockFacts(host, root));
   return {
     agents: agentsInUse(host, root),
     offers: [
       ...stock.map((rule) => ({ rule })),
       ...optionalRules.map((rule) => ({ rule, isOptional: true })),
-      ...ownOffers(host, root, stock),
+      ...ownOffers(host, root, stock, trial),
     ],
   };
 }

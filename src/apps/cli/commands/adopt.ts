@@ -5,7 +5,8 @@ import { draftOffers, type Site, siteOf } from "../../../analysis/adopt/drafts.t
 import { sentenceOffers } from "../../../analysis/adopt/offers.ts";
 import { draftingPrompt } from "../../../analysis/adopt/prompt.ts";
 import { type Standing, standings } from "../../../analysis/adopt/standing.ts";
-import { openProject } from "../../../analysis/checks/project.ts";
+import { tried } from "../../../analysis/adopt/trial/trial.ts";
+import { openProject, type Project } from "../../../analysis/checks/project.ts";
 import { planAdditions, planInit } from "../../../analysis/install/init/plan.ts";
 import { agentsInUse } from "../../../analysis/install/sync.ts";
 import { readText } from "../../../host/host.ts";
@@ -65,6 +66,17 @@ async function tryDrafts(site: Site, name: string, { json }: AdoptOptions): Prom
   print("\nNothing was written. A person accepts a draft, by running this command in a terminal.");
 }
 
+const needsProposal = ({ state, rules }: Standing): boolean => state === "lockable" && rules.length === 0;
+
+/** A sentence whose lock does not fit the repository is open after all. */
+function afterTrial(project: Project, all: readonly Standing[]): Standing[] {
+  const results = new Map(tried(project, all.filter(needsProposal)).map((one) => [one.directive, one]));
+  return all.map((standing) => {
+    const result = results.get(standing.directive) ?? standing;
+    return result.objection ? { ...result, state: "open" } : result;
+  });
+}
+
 /** What to do when there is nothing to propose. */
 function nextStep({ policy }: Site, written: readonly Standing[]): string {
   if (!policy) return "cerrojo init";
@@ -77,9 +89,9 @@ async function adopt(options: AdoptOptions): Promise<void> {
   if (options.draft !== undefined) return tryDrafts(site, options.draft, options);
   const { host, root, policy } = site;
   const project = openProject(host, root);
-  const written = standings(project);
+  const written = afterTrial(project, standings(project));
   if (options.prompt) return print(printable(draftingPrompt(project, written)));
-  const lockable = written.filter(({ state, rules }) => state === "lockable" && rules.length === 0);
+  const lockable = written.filter(needsProposal);
   const offers = sentenceOffers(project, lockable, policy?.rules ?? []);
   const proposals = withProgressBar((progress) => evidenceFor(host, root, offers, { progress }));
   if (options.json) return printJson(adoptJson(written, proposals, root));

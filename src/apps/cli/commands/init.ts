@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Offer } from "../../../analysis/adopt/offers.ts";
+import { tried } from "../../../analysis/adopt/trial/trial.ts";
 import { checks as allChecks } from "../../../analysis/checks/all.ts";
 import { openProject } from "../../../analysis/checks/project.ts";
 import { runChecks } from "../../../analysis/checks/run.ts";
@@ -130,7 +131,7 @@ async function extend(host: Host, folder: string, options: InitOptions): Promise
   const policy = requirePolicy(host, folder);
   const asks = !yes && !dryRun && !adopt && hasTerminal();
   const bare = withoutLocks(host, policy.root);
-  const offers = asks || adopt ? ownOffers(bare, policy.root, policy.rules) : [];
+  const offers = asks || adopt ? ownOffers(bare, policy.root, policy.rules, tried) : [];
   const own = adopt ? weighed(host, policy.root, offers) : [];
   const questions = asks ? await import("../init-questions.ts") : undefined;
   const missing = missingStock(policy, stockFacts(host, policy.root));
@@ -172,7 +173,7 @@ async function init(options: InitOptions): Promise<void> {
       "There is no terminal to ask in. Use --yes to take the proposed rules, or --dry-run to see them.",
     );
 
-  const found = propose(host, root);
+  const found = propose(host, root, tried);
   const own =
     adopt && !asks
       ? weighed(

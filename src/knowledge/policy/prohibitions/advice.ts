@@ -4,6 +4,7 @@ import { spansIn } from "./clauses.ts";
 import { isWellKnown } from "./code.ts";
 import { pathFields } from "./path.ts";
 import { limitedTo } from "./place.ts";
+import { FORBIDS } from "./wording.ts";
 import { mentions } from "./words.ts";
 
 /** A ban with the text around it. No code is hidden here. */
@@ -12,6 +13,7 @@ interface Advised {
   /** The clauses and the sentence that say what to do instead. */
   readonly advice: string;
   readonly paragraph: string;
+  readonly later: readonly string[];
   section(): readonly string[];
   readonly folder: string;
 }
@@ -55,6 +57,26 @@ const OTHER_FORM =
 const isForTitlesOnly = ({ paragraph }: Advised): boolean =>
   /\b(?:PR|pull request) titles?\b/i.test(paragraph) && !/(?<!conventional[ -])commit/i.test(paragraph);
 
+/** The paragraph shows that the trailer is an agent's, so people may still be credited. */
+const AGENTS_TRAILER = /assisted-by|co-authored-by: *(?:claude|codex|copilot|cursor|gemini)/i;
+
+function commitsMeant(pattern: EffectPattern & { effect: "commit" }, text: Advised): EffectPattern | undefined {
+  const { message, "message-not": form, branches, paths, secrets } = pattern;
+  if (form) return OTHER_FORM.test(text.paragraph) || isForTitlesOnly(text) ? undefined : pattern;
+  // To sign a commit off is to add a trailer, which needs no person.
+  if (!message) return !branches && !paths && !secrets && /sign(?:ed)?-off/i.test(text.paragraph) ? undefined : pattern;
+  if (message.endsWith("co-authored-by:")) return AGENTS_TRAILER.test(text.paragraph) ? undefined : pattern;
+  // A team that bans some prefixes may have a component called `docs:`.
+  const listed = text.paragraph.match(/(?<=`)[a-z]+(?=:`)/g);
+  return listed ? { ...pattern, message: message.replace(/(?<=^\^\()feat[a-z|]+/, listed.join("|")) } : pattern;
+}
+
+/** "Its last section is maintained by hand", unlike "Manual edits are overwritten", takes a part of the ban back. */
+const tellsOfHandwork = (text: string): boolean =>
+  /manual|by hand|hand-?(?:written|maintained|edit)/i.test(text) &&
+  !FORBIDS.test(text) &&
+  !mentions(text, "overwrit lost clobber revert wipe discard reject fail conflict drift break");
+
 const ONLY_THE_BAN = 25;
 /** "Don't skip tests" is more often about writing or running them, so words beside it must speak of the other sense. */
 const mayMeanToRunTests = ({ deed, paragraph }: Advised): boolean =>
@@ -94,12 +116,16 @@ export function sparingAdvice(pattern: EffectPattern, text: Advised): EffectPatt
       return isAdvised || isOtherLanguage(text) || offersSuppression(text) ? undefined : sparingWrapper(pattern, text);
     }
     case "commit":
-      return pattern["message-not"] && (OTHER_FORM.test(text.paragraph) || isForTitlesOnly(text)) ? undefined : pattern;
+      return commitsMeant(pattern, text);
+    case "reveal-secret":
+      // Beside "log", it is the program that must not print them.
+      return /\blog/i.test(text.paragraph) ? undefined : pattern;
     case "weaken-tests":
       return mayMeanToRunTests(text) ? undefined : pattern;
     case "write":
       // "Regenerate it with `tool > a.yaml`" writes the file as an agent's own edit would.
-      return otherSpans(text).some((span) => pattern.paths?.some((path) => span.includes(`> ${path}`)))
+      return text.later.some(tellsOfHandwork) ||
+        otherSpans(text).some((span) => pattern.paths?.some((path) => span.includes(`> ${path}`)))
         ? undefined
         : pattern;
     case "import":

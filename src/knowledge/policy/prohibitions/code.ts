@@ -7,6 +7,7 @@ import { hasWord, isAmong } from "./words.ts";
 const NOT_CODE = [
   "*.md",
   "*.mdx",
+  "*.mdc",
   "*.txt",
   "*.rst",
   "*.json",

@@ -75,8 +75,8 @@ export function commandEffects(object: string, isRun: boolean): EffectPattern[] 
   const command = [program.split("/").at(-1), ...operands].join(" ");
   const ofGit = program === "git" ? gitEffects(operands, options) : undefined;
   if (ofGit) return [ofGit];
-  if (program === "pip" && options.length === 0)
-    return [{ effect: "run", commands: [command, command.replace("pip", "pip3")] }];
+  if (isAmong(program, "pip python") && options.length === 0)
+    return [{ effect: "run", commands: [command, command.replace(program, `${program}3`)] }];
   // What follows an option may be its value, so the words keep their order.
   if (options.length > 0 && !args.at(-1)?.startsWith("-") && program !== "rm") return [wholeCommand(text)];
   // Any one option of `with` is enough, while all of those in a command are needed: `rm -f` is not `rm -rf`.

@@ -89,6 +89,7 @@ const git = (): Deed[] => [
   deed("run|use", "destructive git (?:commands|operations)", { effect: "discard-work" }, "discard uncommitted work"),
   deed("amend", "(?:_(?:previous |prior )?commits?)?", AMEND),
   deed("use", "`?--amend`?", AMEND),
+  deed("use|pass", "`?--no-gpg-sign`?", run("git commit", "--no-gpg-sign")),
   deed("rebase", "", { effect: "run", commands: ["git rebase"], without: ["--abort"] }),
   deed("use|do|run", "_interactive rebase", run("git rebase", "-i", "--interactive")),
   deed("use|create", "_worktrees?", run("git worktree add")),
@@ -100,7 +101,7 @@ const git = (): Deed[] => [
   deed("delete", "_branch(?:es)?", [run("git branch", "-d", "-D", "--delete"), { effect: "push", delete: true }]),
   deed("create", "(?:an? |any )?(?:git|release) tags?", wholeCommand("git tag")),
   deed("push", "_tags", run("git push", "--tags", "--follow-tags"), "run `git push --tags`"),
-  deed(EDIT, "(?:the )?git config(?:uration)?", wholeCommand("git config")),
+  deed(EDIT, "(?:the )?git config(?:uration)?", wholeCommand("git config"), "change a setting with `git config`"),
   deed("merge", "_(?:pull requests?|PRs?)", run("gh pr merge")),
   deed("merge", "_(?:merge requests?|MRs?)", run("glab mr merge")),
   deed("open|create", "_(?:pull requests?|PRs?)", run("gh pr create")),
@@ -172,8 +173,9 @@ const messages = (): Deed[] => [
   })),
 ];
 
+/** The scanner knows keys by their format, so it would miss a password, and "the secret" that one setting holds. */
 const SECRETS =
-  "_(?:hard-?coded |plaintext |local )?(?:files (?:containing|with) )?(?:secrets?(?: values| keys)?|credentials|(?:api|private|access) (?:keys?|tokens?)|passwords)";
+  "(?!the secret$)_(?:hard-?coded |plaintext |local )?(?:files (?:containing|with) )?(?:secrets?(?: values| keys)?|credentials|(?:api|private|access) (?:keys?|tokens?))";
 const COMMITS_SECRET: EffectPattern = { effect: "commit", secrets: true };
 
 const secrets = (): Deed[] => [
@@ -210,6 +212,11 @@ const weakens = (...by: ("skip" | "delete" | "assertion" | "threshold")[]): Effe
 const SILENCE = "suppress|silence|disable|turn off";
 const FINDINGS = `(?:rules?|errors?|warnings?|checks?)(?: inline| (?:with|via) (?:an? )?comments?)?${TO_PASS}`;
 
+/** A ban on such comments leaves the linter's settings free. */
+const LINT_COMMENT = inSource(
+  r`(?://|#|/\*)\s*(?:\w+lint-disable|biome-ignore|noqa|nolint|(?:pylint|rubocop|swiftlint): ?disable)`,
+);
+
 const checks = (): Deed[] => [
   // This may also mean to always run them.
   deed("skip", "tests", weakens("skip"), "mark a test as skipped"),
@@ -243,9 +250,8 @@ const checks = (): Deed[] => [
   deed(`${SILENCE}|loosen|weaken|relax`, `_(?:lint(?:er|ing)? ${FINDINGS}|linters?|warnings)`, {
     effect: "silence-checker",
   }),
-  deed(WRITE, "_(?:inline )?(?:(?:lint(?:er)? )?suppressions?(?: comments)?|(?:lint-)?disable comments)", {
-    effect: "silence-checker",
-  }),
+  deed(WRITE, "_(?:lint(?:er)? )?suppressions?", { effect: "silence-checker" }),
+  deed(WRITE, "_(?:inline )?(?:lint(?:er)?[ -])?(?:suppression|disable) comments|_inline suppressions?", LINT_COMMENT),
 ];
 
 const PACKAGES = "(?:dependenc(?:y|ies)|deps|packages?|librar(?:y|ies)|crates|gems)";
@@ -253,7 +259,7 @@ const LOCKFILES = [
   ...["package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "uv.lock", "poetry.lock", "Cargo.lock"],
   ...["Gemfile.lock", "composer.lock", "go.sum"],
 ];
-const MIGRATIONS = {
+export const MIGRATIONS = {
   paths: ["**/migrations/**", "**/db/migrate/**", "**/db/migration/**", "**/alembic/versions/**"],
   except: ["**/migrations/meta/**", "migration_lock.toml", "__init__.py", "env.py", "*.md", "*Snapshot.cs"],
 };

@@ -17,6 +17,10 @@ const IN_SPANISH =
   /^(?:(?:lo que |qué )?(?:nunca|no)(?: debes)?(?: hacer| hagas)?|(?:acciones |comandos )?prohibid[oa]s?|prohibiciones)( sin (?:preguntar|permiso|confirmación|aprobación))?$/i;
 const MAX_LABEL = 100;
 
+/** Under such a heading, "Use npm" may be what not to do. `neverOf` knows the headings that leave no doubt. */
+export const LISTS_MISTAKES =
+  /\b(?:don['’]?ts?|do not|never|avoid|bad|wrong|forbidden|anti-?patterns?|mistakes|nunca|evita\w*)\b|❌/i;
+
 function forbidsInEnglish(label: string): boolean {
   const words = label.toLowerCase().split(" ");
   const isForbidden = words.some((word) => isAmong(word, FORBIDDEN) && (word !== "allowed" || words.includes("not")));

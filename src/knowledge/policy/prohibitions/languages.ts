@@ -124,7 +124,7 @@ const WORDS: readonly (readonly [Role, string, string, string])[] = [
   [
     "asking",
     " without asking",
-    "(?:sem|sin|sans) (?:\\S+ ){0,2}(?:perguntar|pedi|permi|apro[bv]a|autori[zs]a|confirma|pregunt|consult|avisar|demande|accord|validation).*|(?:salvo|a menos) que (?:\\S+ ){0,4}(?:pida|peça|indique|solicite|autorice).*|ohne (?:zu fragen|rückfrage|nachfrage|rücksprache|erlaubnis|zustimmung|freigabe|genehmigung)",
+    "autom[aá]ticamente|automatiquement|automatisch|(?:sem|sin|sans) (?:\\S+ ){0,2}(?:perguntar|pedi|permi|apro[bv]a|autori[zs]a|confirma|pregunt|consult|avisar|demande|accord|validation).*|(?:salvo|a menos) que (?:\\S+ ){0,4}(?:pida|peça|indique|solicite|autorice).*|ohne (?:zu fragen|rückfrage|nachfrage|rücksprache|erlaubnis|zustimmung|freigabe|genehmigung)",
     "未经(?:用户)?(?:允许|许可|确认|同意|批准)|擅自|(?:ユーザーの)?(?:明示的な)?指示なし[にで]|勝手に|無断で|(?:許可|確認|承認)なし[にで]|許可なく|(?:허락|승인|확인|허가) 없이|임의로",
   ],
   [

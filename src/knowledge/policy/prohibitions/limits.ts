@@ -21,7 +21,8 @@ export interface Forbidden {
 }
 
 const SUBJECT = new RegExp(`^(?:the |(?:all )?files (?:in|under) |everything (?:in|under) |on )?(${SPANS})`, "i");
-const NOT_BY_HAND = /generat|mirror|ignored|third-party|vendored|append-only|output|secret|protected/i;
+const NOT_BY_HAND =
+  /generat|mirror|ignored|third-party|vendored|append-only|output|secret|protected|human-only|frozen|read-only/i;
 const MAX_FROM_SUBJECT = 160;
 
 /** "`dist/` is generated (never edit)": the paths that open a text stand for the object that a later ban leaves out. */
@@ -73,6 +74,8 @@ const NEEDED_ELSEWHERE = /`(?!use[A-Z])\.?\w+(?:\(\))?`$|^\w+ (?:raw|bare) /;
 function isGeneralContrast(act: Act, { previous, joint }: Part): boolean {
   const [first] = act.effects;
   if (first?.effect === "add" && !isWellKnown(first) && NEEDED_ELSEWHERE.test(showCode(act.words))) return false;
+  // "Edit the guidance here, not in `a.md`" leaves the rest of that file free.
+  if (first?.effect === "write" && /^edit in /i.test(act.words)) return false;
   if (!previous || previous.ban || isChoice(previous.text)) return true;
   if (isPackageManager(act)) return !/ (?:in|on|when|if) (?!this|the (?:repo|project))/i.test(previous.text);
   if (previous.isLabel && joint === ":") return true;
@@ -93,12 +96,21 @@ const soundsLikeRule = ({ effects }: Act, opening: string, earlier: readonly Par
   (effects[0]?.effect === "add" ||
     (opening.length <= MAX_BEFORE_NO && earlier.every(({ isLabel, ban }) => isLabel || ban)));
 
+const ASKS_FOR_CONSENT =
+  /(?<!(?:not|n't|never|no need to) )\bask (?:\w+ ){0,3}(?:permission|consent|approval|confirmation)\b/i;
+
 function asksFirst({ deed }: Ban, later: readonly Part[]): boolean {
   // A ban after a dash spells out the one before it, and may be the one to say "without asking".
   const spelledOut = /[—–-]/.test(later[0]?.joint ?? "") ? later[0]?.ban?.deed : undefined;
   const isUnasked = (words = ""): boolean =>
     askingAt(words) !== -1 || /^auto(?:matically |-?commit|-?push)/i.test(words);
-  return [deed, spelledOut].some(isUnasked) || plainTexts(later).some((text) => askingAt(text) === 0);
+  // In "no `a` and no `b` without asking", the end is for both.
+  const shared = later.filter(({ joint, text }) => /^(?:and|,)/.test(joint) && /^no /i.test(text));
+  return (
+    [deed, spelledOut, ...shared.map(({ text }) => text)].some(isUnasked) ||
+    plainTexts(later).some((text) => askingAt(text) === 0) ||
+    later.some(({ text }) => ASKS_FOR_CONSENT.test(text))
+  );
 }
 
 const MOTIVE = /\b(?:failing|flaky|broken|to (?:make|get))\b/i;

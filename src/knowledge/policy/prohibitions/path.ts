@@ -3,7 +3,7 @@ import { isAmong } from "./words.ts";
 
 const NAMES_ENV_FILES = /^(?:(?:any|the|real|actual|local) )*(?:`?\.env`? files|`?\.env\.?\*`?(?: files)?)$/i;
 const PATH =
-  /^(?:(?:any(?:thing)?|an?|the|(?:auto-?)?generated|vendored|compiled|new|real|local|migrations?|files?|code|contents? of|in|inside|under|folder|directory) )*(?:`([^`\s]+)`|(\.env[\w.]*|[\w.-]+\/[\w./*-]*(?:[/*]|\w\.[a-z]{1,5})|node_modules|[\w-]+\.(?:lock|json|toml|ya?ml|md)))(?: (files?|folders?|director(?:y|ies)))?$/i;
+  /^(?:(?:any(?:thing)?|an?|the|(?:auto-?)?generated|vendored|compiled|new|real|local|migrations?|files?|code|contents? of|in|inside|under|folder|directory) )*(?:`([^`\s]+)`|(\.env[\w.]*|[\w.-]+\/[\w./*-]*(?:[/*]|\w\.[a-z]{1,5})|node_modules|[\w-]+\.(?:lock|json|toml|ya?ml|md|sql)))(?: (files?|folders?|director(?:y|ies)))?$/i;
 /** Names that are files or folders wherever they stand, although they have no dot or slash. */
 const WELL_KNOWN = "node_modules dist vendor .DS_Store __pycache__ Dockerfile Makefile Gemfile LICENSE CODEOWNERS";
 const LOOKS_LIKE_PATH = /^(?!-|@|\/|\.\.)[\p{L}\d_.*~/-]*(?:\/[\p{L}\d_.*-]*|\.[a-z*][\w*]{0,9})$/u;

@@ -32,7 +32,7 @@ function asksForMore(parts: readonly Part[]): boolean {
     (part) => !part.ban && !part.isLabel && !isAlternative(part) && !GIVES_REASON.test(part.text),
   );
   const spellsOut = ({ joint, text, previous }: Part): boolean =>
-    joint === ":" && !!previous?.ban && /`.*,|,.*`/.test(text) && !ADVICE.test(text);
+    [":", "("].includes(joint) && !!previous?.ban && /`.*,|,.*`/.test(text) && !ADVICE.test(text);
   if (others.length > 2 || others.some(spellsOut)) return true;
   const first = parts.findIndex(({ ban }) => ban);
   return others.some((part) => parts.indexOf(part) < first && (ORDER.test(part.text) || /\bmust\b/i.test(part.text)));
@@ -80,7 +80,9 @@ export function readingOf(sentence: string, surroundings: () => Surroundings): R
   const isWhole = parts.every((part, index) => each[index]?.isWhole ?? !forbids(part));
   // A sentence on the form of commit messages mostly asks for more than is checked: types, scopes or a language.
   const isAboutForm = deny.some((pattern) => "message-not" in pattern);
-  if (isWhole && !isAboutForm && !asksForMore(parts)) return { deny, ask, isWhole, instead: around.advice };
+  const namesPassword = /password/i.test(sentence) && deny.some((pattern) => "secrets" in pattern);
+  if (isWhole && !isAboutForm && !namesPassword && !asksForMore(parts))
+    return { deny, ask, isWhole, instead: around.advice };
   const advice = isAboutForm ? undefined : parts.findLast(({ text, ban }) => !ban && ADVICE.test(text))?.text;
   const instead = advice ? `${showCode(advice).replace(/^./, (first) => first.toUpperCase())}.` : around.advice;
   return { deny, ask, isWhole, promise: promiseOf(found), instead };

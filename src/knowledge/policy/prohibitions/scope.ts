@@ -96,6 +96,7 @@ function limitOfTitle(title: string, scene: Scene): Limit {
   // "`vendor/` is third-party code: do not edit" is about the ban's own object.
   if (/^(?:`|the `|files in `)/i.test(title) && words.includes(spansIn(title)[0] ?? "\0") && !CONDITION.test(prose))
     return NONE;
+  if (pattern.effect === "write" && /^\S+ (?:is|are) (?:auto-?)?generated$/.test(prose)) return NONE;
   // Below a title that names a folder, paths may start there, and commands may be for that folder alone.
   if (spansIn(title).some((span) => span.includes("/") && !words.includes(span) && pathFields(span, folder)))
     return whereOf(prose, folder) ?? (["commit", "push"].includes(pattern.effect) ? "subject" : "occasion");

@@ -46,6 +46,7 @@ const SYNONYMS: readonly (readonly [string, RegExp, string])[] = [
   // Such words stand only in commit messages, so a list of them can do without that ending.
   ["co-author attribution + commit", / (?:to|in|on) (?:git )?commit(?:s| messages?)(?=$| or | and |,)/i, ""],
   ["dependency", /^add (.+) as an? (?:dev )?dependency$/i, "install $1"],
+  ["make + commits + on", /^make (?:changes|edits) or commits(?= on )/i, "commit"],
   ["make + changes edits", /^make (?:any )?(?:changes|edits) (?:to|in) /i, "edit "],
   ["look", /^look at /i, "read "],
   ["work + on", /^work (?=on \S+(?: branch)?$)/i, "commit "],

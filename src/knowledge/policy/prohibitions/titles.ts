@@ -45,7 +45,10 @@ const TOPICS: readonly (readonly [RegExp, string])[] = [
     javascript typescript npm yarn pnpm bun uv laravel boost comando 命令 检查 类型 包管理 コマンド パッケージ マネージャー 管理 명령어`,
   ],
   [/^operate/, "deploy deployment release releasing publishing production"],
-  [/^(?:write|change|create|delete|read) /, "file folder directory structure layout organization generated protected"],
+  [
+    /^(?:write|change|create|delete|read) /,
+    "file folder directory structure layout organization generated protected modification",
+  ],
   [/^(?:import|dependency) /, "import dependency package library module api"],
   [
     /^(?:add|import|silence-checker) /,

@@ -54,8 +54,8 @@ export const SHOUTING = /\b(?:NOT|NO|DON'T|IMPORTANTE?|CRITICAL)\b/;
 /** The words between "unless" and "asks". With any other, as in "unless CI confirms", no person decides. */
 export const BY_A_PERSON = String.raw`(?:(?:the|a|my|user(?:'s)?|explicit|human|maintainer|owner|operator|i|you|you're|you've|we|it|it's|they|is|are|has|have|been|otherwise|\w+ly) ){0,5}`;
 const UNASKED = any(
-  String.raw`without (?:[\w'-]+ ){0,4}?(?:asking|being (?:asked|told)|permission|approval|confirm(?:ation|ing)|consent|authori[sz]ation|sign-off|request|instructions?|discuss(?:ion|ing)|checking with|go-ahead)`,
-  `(?:unless|until) ${BY_A_PERSON}(?:ask(?:s|ed)?|request(?:s|ed)|told|tells?|says? so|instruct(?:s|ed)|approve[sd]|confirm(?:s|ed)|authori[sz]e[sd])`,
+  String.raw`without (?:[\w'-]+ ){0,4}?(?:asking|being (?:asked|told)|permission|approval|confirm(?:ation|ing)|consent|authori[sz]ation|sign-off|request|instructions?|discuss(?:ion|ing)|checking with|go-ahead|human review|explicit ask)`,
+  `(?:unless|until) ${BY_A_PERSON}(?:ask(?:s|ed)?|request(?:s|ed)|told|tells?|says? so|instruct(?:s|ed)|direct(?:s|ed)|approve[sd]|confirm(?:s|ed)|authori[sz]e[sd])`,
 );
 /** Runs to the end of its clause, unless that goes on to an exception other than a person's word. */
 const ASKING = new RegExp(
@@ -70,7 +70,7 @@ export const askingAt = (clause: string): number =>
 export const OWN_MOOD = /^(?:never|do not|don't|no|avoid|always|do|nunca|jamás|siempre|prohibido)(?![a-zà-ÿ])/i;
 /** Says what to do in place of what is forbidden. */
 export const ADVICE =
-  /^(?:instead|(?:always |only |just |simply |we )?(?:use|run|write|call|import|go through)|prefer|fix|usa|usar)\b/i;
+  /^(?:instead(?! of|:$)|(?:always |only |just |simply |we )?(?:use|run|write|call|import|go through)|prefer|fix|usa|usar)\b/i;
 /** Opens an order to the agent. */
 export const ORDER =
   /^(?:(?:you|we|claude|agents?) |always|use|keep|make|ensure|create|open|work|store|put|run|write|prefer|follow|branch|commit|stage|ask|check|read|add|set|load|fix|edit|start|verify|review|treat|push)\b/i;

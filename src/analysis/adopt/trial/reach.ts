@@ -1,0 +1,133 @@
+/** Fits the paths of a lock to the files that the repository tracks. */
+import { isGeneratedName, saysGenerated } from "../../../effects/loss/worth.ts";
+import { isIgnoredByGit, trackedFiles } from "../../../host/git-facts.ts";
+import { readText } from "../../../host/host.ts";
+import { memoize } from "../../../host/lazy.ts";
+import { basename, dirname, extname, join } from "../../../host/paths.ts";
+import { MANIFESTS } from "../../../knowledge/content/dependencies/manifests.ts";
+import type { EffectPattern } from "../../../knowledge/policy/policy.ts";
+import { MIGRATIONS } from "../../../knowledge/policy/prohibitions/deeds.ts";
+import { combined, type Where } from "../../../knowledge/policy/prohibitions/place.ts";
+import { escapeGitignore, gitignoreMatcher } from "../../../syntax/formats/gitignore.ts";
+import { instructionsAmong } from "../../checks/instruction-files.ts";
+import type { Project } from "../../checks/project.ts";
+import { isGrown } from "../borne-out.ts";
+import type { Objection } from "./objection.ts";
+
+type OnFiles = EffectPattern & Where & Required<Pick<Where, "paths">>;
+
+const NOTHING_TO_GUARD: Objection = { kind: "nothing-to-guard" };
+/** A rule with a longer list of exceptions no longer says what its sentence does. */
+const MOST_SPARED = 5;
+const MOST_READ = 200;
+
+const tracked = memoize(({ repository }: Project): string[] => [...((repository && trackedFiles(repository)) ?? [])]);
+
+function trackedIn(project: Project, { paths = ["*"], except = [] }: Where): string[] {
+  const [isNamed, isSpared] = [gitignoreMatcher(paths), gitignoreMatcher(except)];
+  return tracked(project).filter((name) => isNamed(name) && !isSpared(name));
+}
+
+const exactly = (name: string): string => `/${escapeGitignore(name)}`;
+const sparing = (pattern: OnFiles, names: readonly string[]): EffectPattern => ({
+  ...pattern,
+  ...combined(pattern, { except: names.map(exactly) }),
+});
+
+/** "Never commit `.env` files" is not about the `tests/.env` that the team tracks, unless it names that very file. */
+function sparingTracked(project: Project, pattern: OnFiles): EffectPattern | Objection {
+  const named = pattern.paths.length === 1 ? pattern.paths[0]?.replace(/^\/|\*+$/g, "") : undefined;
+  const isNamed = (name: string): boolean => name === named || (!!named?.endsWith("/") && name.startsWith(named));
+  const files = trackedIn(project, pattern);
+  // A `.gitkeep` holds its folder's place.
+  const others = files.filter((name) => !isNamed(name) || basename(name).startsWith(".git"));
+  return others.length > MOST_SPARED ? { kind: "broken-today", files } : sparing(pattern, others);
+}
+
+/** A migration, or its folder, starts with its place in the order. Alembic's start with a hash. */
+const MIGRATION =
+  /^(.*?(?:migrations?|migrate|drizzle|alembic)\/(?:[^/]+\/)*?)(?:m?\d{2}|\d_|V[\d._]+__|Version\d|[\da-f]{12}_)(?!.*\.mdx?$)/i;
+
+/** The folders that hold the repository's migrations, without the code that runs them. */
+function onRealMigrations(project: Project, pattern: OnFiles): EffectPattern | Objection {
+  const migrations = tracked(project).filter((name) => MIGRATION.test(name));
+  if (migrations.length === 0) return NOTHING_TO_GUARD;
+  const usual = pattern.paths.filter((path) => migrations.some(gitignoreMatcher([path])));
+  const isUsual = gitignoreMatcher(usual);
+  const folders = migrations.flatMap((name) => (isUsual(name) ? [] : `${exactly(MIGRATION.exec(name)?.[1] ?? "")}**`));
+  const placed = { ...pattern, paths: [...usual, ...new Set(folders)] };
+  const others = trackedIn(project, placed).filter((name) => !MIGRATION.test(name) && extname(name) !== ".sql");
+  return others.length > MOST_SPARED ? { kind: "hand-written", files: others } : sparing(placed, others);
+}
+
+const isNotes = (name: string): boolean => basename(name) === "README.md" || instructionsAmong([name]).length > 0;
+
+/** Where a generator marks its files, one of the same kind without the mark is someone's own. So is a lone README. */
+function onGeneratedOnly(project: Project, pattern: OnFiles, files: readonly string[]): EffectPattern | Objection {
+  const isMarked = memoize((name: string) => saysGenerated(readText(project.host, join(project.root, name)) ?? ""));
+  const some = files.filter((_, at) => at % Math.ceil(files.length / MOST_READ) === 0);
+  const kinds = new Set(some.filter(isMarked).map(extname));
+  const own = some.filter((name) => kinds.has(extname(name)) && !isGeneratedName(name) && !isMarked(name));
+  if (own.length > 0 && !kinds.has(".md")) return { kind: "hand-written", files: own };
+  const notes = files.filter((name) => isNotes(name) && !isMarked(name));
+  const hasDocuments = notes.length === files.length || files.some((name) => name.endsWith(".md") && !isNotes(name));
+  return hasDocuments || notes.length > MOST_SPARED ? pattern : sparing(pattern, notes);
+}
+
+function onEditedFiles(project: Project, pattern: OnFiles, isGenerated: boolean): EffectPattern | Objection {
+  const { host, root, repository } = project;
+  const [path = "", ...more] = pattern.paths;
+  const files = trackedIn(project, pattern);
+  const isLoneName = more.length === 0 && /^[\w.-]+\/?$/.test(path);
+  const atTop = { ...pattern, paths: [`/${path}`] };
+  // Git ignores the bundle `mocha.js` at the top, and `bin/mocha.js` is someone's source.
+  if (isLoneName && isIgnoredByGit(repository, join(root, path, path.endsWith("/") ? "file" : "")))
+    return files.some((name) => !name.startsWith(path)) ? atTop : pattern;
+  const isAbsent = files.length === 0 && isLoneName && !host.stat(join(root, path));
+  // A `.env` and what a tool makes may be missing from a fresh clone.
+  if (isAbsent && isGrown(project) && !isGenerated && !path.startsWith(".env")) return NOTHING_TO_GUARD;
+  return isGenerated ? onGeneratedOnly(project, pattern, files) : pattern;
+}
+
+function guardsDependencies(project: Project, { text, folder }: Sentence): boolean {
+  // Where the repository has packages of its own, "a new package" may be one more of those.
+  const hasOwn = trackedIn(project, { paths: ["/packages/", "/crates/"] }).length > 0;
+  if (hasOwn && !/dep|install|npm|external|third/i.test(text)) return false;
+  // A project whose build system we cannot read may still have a `package.json` for its website, further down.
+  const beside = tracked(project).filter((name) => dirname(`/${name}`) === `/${folder}`);
+  return beside.some((name) => MANIFESTS.some(({ files }) => files.test(`/${name}`)));
+}
+
+/** In a folder of documents, a ban on some code is about their samples, which no lock reads. */
+function isAboutDocuments(project: Project, pattern: OnFiles): boolean {
+  const files = trackedIn(project, { paths: pattern.paths });
+  return files.filter((name) => /\.(?:mdx?|rst|adoc)$/.test(name)).length > files.length / 2;
+}
+
+interface Sentence {
+  readonly text: string;
+  /** That of its instruction file, from the root. */
+  readonly folder: string;
+  /** Its paragraph says that a tool makes the files. */
+  readonly isGenerated: boolean;
+}
+
+/** The pattern as the repository's files narrow it, or why it does not fit them. */
+export function fitted(project: Project, pattern: EffectPattern, sentence: Sentence): EffectPattern | Objection {
+  if (pattern.effect === "dependency" && !pattern.names && isGrown(project))
+    return guardsDependencies(project, sentence) ? pattern : NOTHING_TO_GUARD;
+  if (!("paths" in pattern) || !pattern.paths) return pattern;
+  const onFiles = { ...pattern, paths: pattern.paths };
+  if (pattern.paths === MIGRATIONS.paths && isGrown(project)) return onRealMigrations(project, onFiles);
+  switch (pattern.effect) {
+    case "commit":
+      return sparingTracked(project, onFiles);
+    case "write":
+      return onEditedFiles(project, onFiles, sentence.isGenerated);
+    case "add":
+    case "import":
+      return isGrown(project) && isAboutDocuments(project, onFiles) ? NOTHING_TO_GUARD : pattern;
+    default:
+      return pattern;
+  }
+}
