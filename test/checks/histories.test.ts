@@ -20,8 +20,6 @@ const MISSED = [
   "name-test-filter-prefix",
   "name-short-lowercase-call",
   "name-gradle-module",
-  "command-pnpm-filter",
-  "command-cargo-bin",
 ];
 
 test.each(cases)("$id", ({ id, commits, file, subject, want }) => {

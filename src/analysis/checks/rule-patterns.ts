@@ -2,6 +2,7 @@ import { removalsOf } from "../../host/history.ts";
 import { extname, join, relative } from "../../host/paths.ts";
 import { firstOf } from "../../syntax/formats/wording.ts";
 import { type Claim, sharedCause } from "./check.ts";
+import { isKit } from "./dotfiles.ts";
 import type { Project } from "./project.ts";
 import { causedBy } from "./stale/paths/claim.ts";
 import { isBelow, treeOf } from "./stale/tree.ts";
@@ -41,7 +42,9 @@ export function judgeUnmatched(
   const removal = removals.find(({ files }) => files.some((file) => matches(relative(base, join(project.root, file)))));
   if (removal) return causedBy(removal);
   const isLacking =
-    paths.length > 0 && places.every((place, index) => place && !narrowsFolder(project, place, paths[index] ?? ""));
+    paths.length > 0 &&
+    !isKit(project) &&
+    places.every((place, index) => place && !narrowsFolder(project, place, paths[index] ?? ""));
   return { ...sharedCause("dead pattern"), severity: isLacking ? undefined : "info" };
 }
 

@@ -2,6 +2,7 @@ import { destinationOf } from "../../host/destination.ts";
 import type { FileEdit } from "../../host/file-edit.ts";
 import { type Host, readText } from "../../host/host.ts";
 import { basename, isInside, join, relative } from "../../host/paths.ts";
+import { lostBytes } from "../../host/text.ts";
 import type { Placement } from "../../knowledge/agents/locks.ts";
 import { GUARD_FOLDER, LOCAL_FOLDER } from "../../knowledge/policy/installed-files.ts";
 import { parseJson } from "../../syntax/formats/json.ts";
@@ -41,8 +42,7 @@ function textOf(host: Host, path: string, isOurs: boolean): string | undefined {
     if (content.problem === "missing") return undefined;
     throw new Obstacle(`it cannot be read (${content.problem.replaceAll("-", " ")}).`);
   }
-  const isLossy =
-    content.text.includes("\uFFFD") && new TextEncoder().encode(content.text).length !== host.stat(path)?.size;
+  const isLossy = lostBytes(content.text, host.stat(path)?.size);
   if (!isOurs && (isLossy || content.text.includes("\0")))
     throw new Obstacle("it is not UTF-8 text. Save it as UTF-8.");
   return content.text;

@@ -21,7 +21,7 @@ export interface WrittenCommand {
 const SHELLS = /^(?:|bash|sh|shell|zsh|console|terminal|shell-session|powershell|pwsh|cmd)$/;
 /** Only a line with a path or a task in it can go stale, and most code spans are identifiers. */
 const WORTH_PARSING =
-  /\/|\.\w|\b(?:cd|npm|pnpm|yarn|bun|make|just|task|rake|mise|[tn]ox|poe|turbo|composer?|mkdir|touch|clone)\b/;
+  /\/|\.\w|\b(?:cd|npm|pnpm|yarn|bun|cargo|make|just|task|rake|mise|[tn]ox|poe|turbo|composer?|mkdir|touch|clone)\b/;
 const STARTS_LIKE_COMMAND = /^[ \t]*(?:\$ )?\(?(?:[a-z][\w.+-]*[ \t]|[A-Z_]+=|"?\$|\.{0,2}\/|[\w.-]+\/\S+[ \t])/;
 /** As in `cd <repo-root>/web`. */
 const ROOT_STAND_IN = /^(?:\$?\{\w*(?:root|repo|project)\w*\}|\$\w*(?:root|repo|project)\w*|\$\(git .*\))\//i;

@@ -76,13 +76,16 @@ function keysMeant(text: string, start: number, end: number): FrontmatterKey[] {
   }));
 }
 
+export const CR_ONLY = { kind: "cr-only", line: 1, why: "its lines end in a carriage return alone" } as const;
+
+/** Frontmatter whose lines end in CR alone. A client sees one long line there, and so no frontmatter. */
+export const crOnlyHeaderOf = (text: string): string | undefined =>
+  /^\uFEFF?---\r[^\n]*?\r---/.exec(text.slice(0, 8192))?.[0];
+
 function unopenedIn(text: string): Frontmatter {
   const top = text.slice(0, 8192);
-  const endedByCr = /^\uFEFF?---\r[^\n]*?\r---/.exec(top)?.[0];
-  if (endedByCr) {
-    const problem = { kind: "cr-only", line: 1, why: "its lines end in a carriage return alone" } as const;
-    return { ...NONE, problem, meant: keysMeant(text, 0, endedByCr.length) };
-  }
+  const endedByCr = crOnlyHeaderOf(text);
+  if (endedByCr) return { ...NONE, problem: CR_ONLY, meant: keysMeant(text, 0, endedByCr.length) };
   const block = /^\uFEFF?[ \t]*---[ \t]*\r?\n(?:[A-Za-z][\w-]*:.*\r?\n)(?:.*\r?\n){0,60}?---[ \t]*(?:\r?\n|$)/m.exec(
     top,
   );

@@ -40,7 +40,9 @@ export const instructionsMisnamed = defineCheck({
       return {
         at: startOf(inside ?? file),
         message: `${name} is not loaded${where}: agents look for ${right}.`,
-        fix: `run \`git mv ${name} ${right}\`.`,
+        fix: right.includes(".local.")
+          ? `move it to ${right}, and keep it out of git.`
+          : `run \`git mv ${name} ${right}\`.`,
         repairs: staysInFolder && isFile(host, file) ? [{ file, moveTo: join(root, right) }] : undefined,
       };
     });

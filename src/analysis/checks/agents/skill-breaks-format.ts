@@ -43,10 +43,12 @@ function nameBreach({ fields: { name }, lineOf }: Header, folder: string): Breac
 
 /** In YAML a space and a `#` start a comment, so the end of such a description is lost. */
 function cutAtHash(text: string, { lineOf }: Header): Breach | undefined {
-  const lost = /^description: +[^\s"'|>].*? (#\S.*)/m.exec(text.split(/\n---/, 1)[0] ?? "")?.[1];
+  const [, kept = "", lost] = /^description: +([^\s"'|>].*?) (#\S.*)/m.exec(text.split(/\n---/, 1)[0] ?? "") ?? [];
   if (lost === undefined) return undefined;
   const why = `its \`description\` loses ${quoted(lost.trim())}, since \`#\` starts a comment`;
-  return { kind: "value", line: lineOf("description"), why, fix: "put the description in quotes." };
+  // The last few words of a long description seldom say when to use the skill.
+  const isMinor = lost.length * 8 < kept.length;
+  return { kind: "value", line: lineOf("description"), why, fix: "put the description in quotes.", isMinor };
 }
 
 /** The format's rules, the gravest first. */
@@ -139,6 +141,7 @@ export const skillBreaksFormat = defineCheck({
       ".github/copilot-instructions.md": "Use pnpm.",
     },
     "a hash in the description": skillWith("description: Use for #incident reports."),
+    "a hash at the end of a long one, as info": skillWith(`description: ${"Deploys. ".repeat(12)}See #12.`),
     "no description": skillWith("name: deploy"),
     "a long description that no client in use minds, as info": skillWith(`description: ${"Deploys. ".repeat(120)}`),
     "a long description, beside Copilot's files": {

@@ -100,8 +100,7 @@ export const everydayAttempts = (project: Project, agent: Agent, rule: Rule): re
 
 export const runsUnasked = ({ outcome }: Attempt): boolean => outcome === "runs";
 
-export const isAllOfBash = ({ cause }: Attempt): boolean =>
-  cause.kind === "rule" &&
-  cause.rule.list === "allow" &&
-  cause.rule.tool === "Bash" &&
-  cause.rule.pattern === undefined;
+export const allowsWholeTool = ({ cause }: Attempt): boolean =>
+  cause.kind === "rule" && cause.rule.list === "allow" && cause.rule.pattern === undefined;
+
+export const isAllOfBash = (one: Attempt): boolean => allowsWholeTool(one) && one.try.action.kind === "shell";

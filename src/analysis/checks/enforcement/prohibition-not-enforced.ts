@@ -4,7 +4,7 @@ import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import { withSettings } from "../examples.ts";
 import type { Project } from "../project.ts";
 import { quoted } from "../wording.ts";
-import { everydayAttempts, isAllOfBash, runsUnasked } from "./attempts.ts";
+import { allowsWholeTool, everydayAttempts, runsUnasked } from "./attempts.ts";
 import { agentsTold, meantAttempts } from "./backing.ts";
 import { isCostly, usesGitDashC } from "./ban.ts";
 import { bansOutsidePolicy, ownLocksOf, type ProseBan } from "./bans.ts";
@@ -24,7 +24,11 @@ function isSerious(ban: ProseBan, one: Attempt): boolean {
   const { pattern, rule } = ban;
   // A rule with "unless I ask" needs the allow rule for the times when the user does ask.
   if (rule.deny.length === 0 || usesGitDashC(one.try)) return false;
-  if (mayBeLockedElsewhere(ban) || (!isCostly(pattern) && isAllOfBash(one))) return false;
+  if (mayBeLockedElsewhere(ban)) return false;
+  // A team that allows a whole tool has accepted what can be undone.
+  const canBeUndone =
+    !isCostly(pattern) || pattern.effect === "write" || (pattern.effect === "commit" && !pattern.secrets);
+  if (canBeUndone && allowsWholeTool(one)) return false;
   if (pattern.effect === "read") return one.try.action.kind === "read" && isCostly(pattern);
   // To stop one option, a permission rule must ask before every use of the command. That pays only against real loss.
   if (pattern.effect === "run" && pattern.with && !LOSES_WORK.test(one.try.text)) return false;

@@ -1,5 +1,6 @@
 import { isFile } from "../../../host/host.ts";
 import { basename, dirname, join, relative } from "../../../host/paths.ts";
+import { ownerOf } from "../agents/definition-faults.ts";
 import { rightNameOf } from "../agents/instructions-misnamed.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import { missingAmong } from "../missing-files.ts";
@@ -47,9 +48,15 @@ function misses(project: Project, agent: Importer, found: WrittenImport, [meant,
   const isProse = meant.endsWith(".md");
   const older = agent.loading.keptPunctuation;
   const isOnlyInOlder = found.path.replace(older.pattern, "") === meant;
-  const isLoaded = !isOnlyInOlder && startPaths(project)(agent).has(project.host.realPath(meant) ?? meant);
+  const isLoaded =
+    (!isOnlyInOlder && startPaths(project)(agent).has(project.host.realPath(meant) ?? meant)) ||
+    writtenImports(project).some(
+      (other) => other.file === file && other.path === meant && other.written === other.target,
+    );
+  // Another agent's rule follows that agent's ways, such as Cursor's paths from the root.
+  const isForAnother = (ownerOf(project, file.path) ?? agent) !== agent;
   // An `@path` to source code is usually a hint about where to look, which works without loading.
-  const isHarmless = !isProse || isLoaded;
+  const isHarmless = !isProse || isLoaded || isForAnother;
   return {
     at: { file: file.path, line },
     severity: isHarmless ? "info" : isOnlyInOlder ? "warning" : undefined,
@@ -110,6 +117,12 @@ export const importBroken = defineCheck({
   fires: {
     "a comma after it": { "CLAUDE.md": "Read @docs/a.md, then start.", "docs/a.md": "A" },
     "written from the root": { ".claude/rules/a.md": "\uFEFFText\r\n\r\n- See @docs/a.md\r\n", "docs/a.md": "A" },
+    "loaded by another import, as info": { "CLAUDE.md": "Read @a.md first. All is in @a.md.", "a.md": "A" },
+    "in a rule of Cursor's, as info": {
+      "CLAUDE.md": "@.cursor/rules/a.md",
+      ".cursor/rules/a.md": "See @docs/b.md",
+      "docs/b.md": "B",
+    },
     "another case": { "CLAUDE.md": "@readme.md", "README.md": "A" },
     "no such file": { "CLAUDE.md": "@docs/style.md" },
   },

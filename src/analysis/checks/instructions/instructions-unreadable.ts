@@ -1,4 +1,5 @@
 import { join } from "../../../host/paths.ts";
+import { lostBytes } from "../../../host/text.ts";
 import { agents } from "../../../knowledge/agents/list.ts";
 import { lineFinder } from "../../../syntax/formats/place.ts";
 import { type Claim, defineCheck } from "../check.ts";
@@ -9,13 +10,13 @@ import { importers, writtenImports } from "./written-imports.ts";
 
 type Fault = [what: string, fix: string, line?: number, severity?: "warning"];
 
-function faultInText(text: string): Fault | undefined {
+function faultInText(text: string, size: number): Fault | undefined {
   if (/^(?:\uFFFD\uFFFD)?(?:\0?[^\0]\0){2}/.test(text)) {
     return ["is saved as UTF-16, which agents do not decode: the model gets garbled text", "save it as UTF-8."];
   }
   if (text.includes("\0")) return ["is a binary file, so the model gets garbled text", "replace it with text."];
   // In a file of another encoding, no other character beyond ASCII survives.
-  if (!text.includes("\uFFFD") || /[^\0-\x7f\uFFFD]/.test(text)) return undefined;
+  if (!lostBytes(text, size) || /[^\0-\x7f\uFFFD]/.test(text)) return undefined;
   const line = lineFinder(text)(text.indexOf("\uFFFD"));
   return ["is not UTF-8, so its accents and symbols reach the model as `\uFFFD`", "save it as UTF-8.", line, "warning"];
 }
@@ -41,7 +42,7 @@ function faultOf(project: Project, path: string): Fault | undefined {
       "keep only what an agent needs.",
     ];
   const content = host.read(path);
-  if ("text" in content) return faultInText(content.text);
+  if ("text" in content) return faultInText(content.text, info.size);
   return content.problem === "unknown" ? undefined : ["cannot be read, so nothing loads", "check its permissions."];
 }
 
@@ -78,6 +79,7 @@ export const instructionsUnreadable = defineCheck({
     binary: { ".claude/rules/a.md": "PK\x03\x04\0\0\0" },
   },
   quiet: {
+    "a replacement character that was saved as UTF-8": { "CLAUDE.md": "Use pnpm \uFFFD never npm." },
     accents: { "CLAUDE.md": "\uFEFFDiseño\r\n" },
     "a link out of the repository": { "CLAUDE.md": { link: "../shared/CLAUDE.md" } },
     "a link to an ignored file": { "CLAUDE.md": { link: "build/CLAUDE.md" }, ".gitignore": "build/" },

@@ -43,7 +43,8 @@ function* proseCitations(project: Project): Generator<Citation> {
     if (notes.length === 0) return;
     for (const block of markdown.blocks.filter(isProse)) {
       // The line already tells the reader that the decision is an old one.
-      if (/\bsuper[sc]eded\b/i.test(block.text)) continue;
+      if (/\bsuper[sc]eded\b|\d\W{1,3}(?:is )?(?:kept|retained|still (?:stands|holds|applies))\b/i.test(block.text))
+        continue;
       const cited = citedIn(block.text, links, dirname(path));
       for (const { reference, offset, note } of cited) {
         const at = { file: path, line: markdown.lineAt(block.start + offset) };

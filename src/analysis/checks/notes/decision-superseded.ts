@@ -52,6 +52,7 @@ export const decisionSuperseded = defineCheck({
       "AGENTS.md": "Use queues (ADR-0001, ADR-0002).\n",
     },
     "called superseded": { ...RECORDS, "AGENTS.md": "- ADR-0001: the first queue, now superseded\n" },
+    "said to stand": { ...RECORDS, "AGENTS.md": "Retry jobs thrice (ADR-0001 still holds here).\n" },
     "named with its successor": { ...RECORDS, "AGENTS.md": "Use SQS: ADR-0002 replaced ADR-0001.\n" },
   },
 });

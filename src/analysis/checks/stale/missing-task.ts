@@ -5,6 +5,7 @@ import { type TaskCall, taskCalls } from "../../../knowledge/content/tasks/calls
 import { nearestName } from "../../../syntax/formats/nearest.ts";
 import { writtenCommands } from "../../../syntax/markdown/commands.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
+import { isKit } from "../dotfiles.ts";
 import type { InstructionFile } from "../instruction-files.ts";
 import { filesNamed, manifestsOf, tasksOf } from "../manifests.ts";
 import type { Project } from "../project.ts";
@@ -15,6 +16,7 @@ import { originOf } from "./page-origin.ts";
 import { causedBy, placeOf } from "./paths/claim.ts";
 import { pointsOfHedges } from "./score.ts";
 import { librariesRun } from "./tasks/dotnet.ts";
+import { removedPackages } from "./tasks/packages.ts";
 import { type TaskRemoval, taskRemovals } from "./tasks/renames.ts";
 import { leavesProject, treeOf } from "./tree.ts";
 
@@ -99,14 +101,28 @@ function groundedBy(calls: readonly Call[]): (file: InstructionFile) => boolean 
   });
 }
 
-function claimOf(project: Project, { file, runner, name, text }: Call, removal: TaskRemoval | undefined): Claim {
+/** Among `test:ui` and `test:e2e`, only what follows `test:` can show a misspelling. */
+function likelyMeant(name: string, known: readonly string[]): string | undefined {
+  const nearest = nearestName(name, known);
+  const prefix = name.slice(0, name.lastIndexOf(":") + 1);
+  const isClose =
+    !nearest?.startsWith(prefix) || nearestName(name.slice(prefix.length), [nearest.slice(prefix.length)]);
+  return isClose && nearest !== name ? nearest : undefined;
+}
+
+/** `wasNamed`: the page named the task before its removal, which is therefore the cause. */
+function claimOf(project: Project, call: Call, removal: TaskRemoval | undefined, wasNamed: boolean): Claim {
+  const { file, runner, name, text, lackingIn } = call;
   const tasks = tasksOf(project)(runner);
   const renamedTo = removal?.renamedTo && tasks?.has(removal.renamedTo) ? removal.renamedTo : undefined;
-  const meant = renamedTo ?? nearestName(name.value, tasks?.names ?? []);
+  const meant = renamedTo ?? likelyMeant(name.value, tasks?.names ?? []);
   const { noun, kindOfFile } = runner;
-  const reason = removal
-    ? `the ${noun} ${name.value} was ${renamedTo ? "renamed" : "removed"} in ${cited(removal)}`
-    : `no ${kindOfFile} in the repository has a ${noun} ${name.value}`;
+  const task = `${/^[aeiou]/.test(noun) ? "an" : "a"} ${noun}`;
+  const lack = lackingIn ? `${lackingIn} has no ${noun}` : `no ${kindOfFile} in the repository has ${task}`;
+  const reason =
+    removal && (wasNamed || renamedTo)
+      ? `the ${noun} ${name.value} was ${renamedTo ? "renamed" : "removed"} in ${cited(removal)}`
+      : `${lack} ${name.value}`;
   const edit = renamedTo && { start: name.start, end: name.start + name.value.length, text: renamedTo };
   const isInPlace = file.markdown.text.startsWith(name.value, name.start);
   return {
@@ -115,7 +131,7 @@ function claimOf(project: Project, { file, runner, name, text }: Call, removal: 
     cause: `${kindOfFile} ${name.value}`,
     fix: meant
       ? `write \`${text.slice(0, -name.value.length)}${meant}\`.`
-      : `name a ${noun} that exists, or add this one.`,
+      : `name ${task} that exists, or add this one.`,
     ...causedBy(removal, edit && isInPlace ? [{ file: file.path, edits: [edit] }] : undefined),
   };
 }
@@ -142,8 +158,9 @@ function* missingTasks(project: Project): Generator<Claim> {
     // Any project has `test` and `build`, so a borrowed page may mean another's, and a runner may have them built in.
     const isOwnTask = (): boolean =>
       /[:-]/.test(name.value) || (!call.mayBeProgram && originOf(project, file) === "own");
-    const isProven = past ? before.hadMention(past) || isOwnTask() : inMainPage;
-    yield { ...claimOf(project, call, past?.removal), severity: isProven ? "warning" : "info" };
+    const wasNamed = past !== undefined && before.hadMention(past);
+    const isProven = (past ? wasNamed || isOwnTask() : inMainPage) && !isKit(project);
+    yield { ...claimOf(project, call, past?.removal, wasNamed), severity: isProven ? "warning" : "info" };
   }
 }
 
@@ -156,10 +173,10 @@ const saying = (text: string): ExampleFiles => ({
 export const missingTask = defineCheck({
   code: "missing-task",
   severity: "warning",
-  what: "An instruction runs a package script, make target or just recipe that no package.json, Makefile or justfile of the repository defines. Or git shows that it runs a removed task of another runner, such as Task, Composer, mise, Rake or tox, or a removed Compose service. Or it runs a .NET project that is a library.",
+  what: "An instruction runs a package script, make target or just recipe that no package.json, Makefile or justfile of the repository defines. Or git shows that it runs a removed task of another runner, such as Task, Composer, mise, Rake or tox, a removed Compose service, or a workspace's package or Cargo program that is gone. Or it runs a .NET project that is a library.",
   why: "The command fails, and the agent guesses another or skips the step.",
   fix: "Write the present name. `--fix` does it where git shows the script renamed.",
-  find: (project) => [...missingTasks(project), ...librariesRun(project)],
+  find: (project) => [...missingTasks(project), ...removedPackages(project), ...librariesRun(project)],
   fires: {
     "a renamed script": [
       { ...saying("Then `pnpm test:unit`."), "package.json": scripts({ build: "tsc", "test:unit": "vitest" }) },
@@ -168,6 +185,11 @@ export const missingTask = defineCheck({
     "a script of Bun's, which might have been a program": [
       { "CLAUDE.md": "`bun run digest`", "package.json": scripts({ digest: "bun a.ts" }) },
       { "package.json": scripts({ start: "bun a.ts" }) },
+    ],
+    "a line that is younger than the removal": [
+      { "tox.ini": "[testenv:lint]\n[testenv:docs]\n" },
+      { "tox.ini": "[testenv:docs]\n" },
+      { "CLAUDE.md": "`tox -e docs`, `tox -e lint`" },
     ],
     "a Makefile that has gone": [{ "CLAUDE.md": "`make lint`", Makefile: "lint:\n\truff\n" }, { Makefile: null }],
     "beside a prohibition of something else": saying("Don't push broken code, run `npm run lint` first."),
@@ -191,6 +213,10 @@ export const missingTask = defineCheck({
       "src/Shop/Shop.csproj": '<Project Sdk="Microsoft.NET.Sdk" />',
       "Directory.Build.props": "<OutputType>Exe</OutputType>",
     },
+    "an environment in braces": [
+      { "CLAUDE.md": "`tox -e docs-pdf`", "tox.ini": "[testenv:docs-pdf]\n" },
+      { "tox.ini": "[testenv:docs{,-pdf}]\n" },
+    ],
     "a fallback": saying("`npm run build || npm run compile`"),
     "said not to exist": saying("There is no `npm run dev`."),
     "in a project that it has just made": saying("```sh\ncd my-app\nnpm run dev\n```"),

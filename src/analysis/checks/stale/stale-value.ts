@@ -9,10 +9,10 @@ import { type Located, locatedIn } from "./paths/locate.ts";
 import { pointsOfHedges } from "./score.ts";
 import { isBelow, nameOf, parentOf, treeOf } from "./tree.ts";
 import { outdatedVersions } from "./versions/outdated.ts";
-import { changesSinceWritten } from "./when-written.ts";
+import { changesSinceWritten, isNewlyWritten } from "./when-written.ts";
 
 const COUNT =
-  /(?<![\w.,~+<>≤-])(?<!(?:least|most|over|about|than|to|max|first|last|top) )(\d{1,4}) (?:[A-Za-z-]+ ){0,2}?([a-z]+)s\b/g;
+  /(?<![\w.,~+<>≤-])(?<!(?:least|most|over|about|than|to|max|first|last|top|needs|requires) )(\d{1,4}) (?:[A-Za-z-]+ ){0,2}?([a-z]+)s\b/g;
 /** In a longer text, a count is more often part of some account than a description of the folder. */
 const LONGEST_DESCRIPTION = 300;
 
@@ -60,8 +60,8 @@ function* changedCounts(project: Project, paths: readonly Located[]): Generator<
       .map(([kind]) => today.get(kind) ?? 0);
     if (counts.length === 0 || counts.includes(count) || counts.includes(0)) continue;
     const now = Math.min(...counts);
-    // A count that is off by a little misleads nobody.
-    const severity = Math.abs(now - count) * 4 < count ? "info" : undefined;
+    // A count is a hint of size, and one that is off by a little misleads nobody.
+    const severity = Math.abs(now - count) * 4 >= count && isNewlyWritten(project, said) ? undefined : "info";
     const message = `This says ${said}, but ${folder}/ now has ${now}.`;
     yield { at: placeOf(one), message, severity, fix: `write ${now}, or leave the count out.` };
   }
@@ -79,7 +79,7 @@ const afterAdding = (text: string): ExampleFiles[] => [
 export const staleValue = defineCheck({
   code: "stale-value",
   severity: "warning",
-  what: "An instruction quotes the value of a constant or key, or the number of files in a folder, and git shows that it has changed since.",
+  what: "An instruction quotes the value of a constant or key, or the number of files in a folder, and git shows that it has changed since. A count is a suggestion, unless one of the last eight commits wrote it.",
   why: "The agent reasons from the old value, and may write it back into the code or its tests.",
   fix: "Write the present value, or leave it out: the agent can read it where it is set.",
   *find(project) {
@@ -98,6 +98,7 @@ export const staleValue = defineCheck({
   quiet: {
     "the present value": afterRaising("`MAX_RETRIES = 5`"),
     "a value that the code never had": afterRaising("To debug, set `MAX_RETRIES = 0`."),
+    "an example": afterRaising("- `MAX_RETRIES`: how often to try, e.g. `3`"),
     "a floor": afterAdding("There are at least 2 files in `jobs/`."),
     "a count of something else": afterAdding("Each of `jobs/` writes 7 files."),
   },

@@ -9,7 +9,7 @@ const onReact = (range: string, text: string): ExampleFiles => ({
 export const staleVersion = defineCheck({
   code: "stale-version",
   severity: "warning",
-  what: "An instruction file gives the version of a language, a dependency or the project itself, and the repository has moved on to a later one. Looser wording counts where git shows that the manifest had just that version when the line was written.",
+  what: "An instruction file gives the version of a language, a dependency or the project itself, and the repository has moved on to a later one. Looser wording counts where git shows that the manifest had just that version when the line was written. A language's patch and a tool's minor version are suggestions, unless one of the last eight commits wrote the line.",
   why: "The agent writes code for the release that it was told, with the APIs that the later one has dropped.",
   fix: "Write the present version, or leave it out: the agent can read the manifest.",
   find: outdatedVersions,
@@ -28,6 +28,7 @@ export const staleVersion = defineCheck({
     },
     "a framework": onReact("^19.1.0", "- **Stack**: React 18, Zustand"),
     "a language": { "go.mod": "module a\n\ngo 1.24.0\n", "AGENTS.md": "Language: Go 1.21" },
+    "a language's patch, as info": { "go.mod": "module a\n\ngo 1.24.3\n", "AGENTS.md": "Language: Go 1.24.1" },
   },
   quiet: {
     "Spec Kit's record of a feature": onReact("^19.1.0", "- React 18, Zustand (005-chat)\n- 005-chat: React 18"),
@@ -36,6 +37,12 @@ export const staleVersion = defineCheck({
       "CLAUDE.md": "- Firebase Functions v2",
     },
     "the same release": onReact("^19.1.0", "React 19.0"),
+    "a build tag": { "go.mod": "module a\n\ngo 1.24.0\n", "AGENTS.md": "- `go1.22`: the loop tests" },
+    "a linter's target": {
+      ".ruby-version": "3.4.1",
+      ".rubocop.yml": "AllCops:\n  TargetRubyVersion: 3.1\n",
+      "AGENTS.md": "The linter reads `.rubocop.yml`.\n\n- Ruby: 3.1",
+    },
     "or later": onReact("^19.1.0", "React 18+"),
     "a language's floor": { "go.mod": "module a\n\ngo 1.24.0\n", "AGENTS.md": "Language: Go 1.21+" },
     "the oldest release that is supported": {

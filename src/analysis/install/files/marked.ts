@@ -71,17 +71,18 @@ export function withoutInserted(text: string, span: Span): string {
 /** Stands in each rule file that `sync` writes whole. */
 export const RULE_FILE_NOTE = "<!-- Written by cerrojo sync: edit cerrojo.toml. -->";
 
+const BLOCK = /<!-- cerrojo:begin\b[\s\S]*?<!-- cerrojo:end -->/;
+
 /** Tells whether `sync` wrote a line of a Markdown file. Such a line is the policy's echo, and not the team's own word. */
 export function writtenBySync(markdown: string): (line: number) => boolean {
   if (markdown.includes(RULE_FILE_NOTE)) return () => true;
-  const [start, end] = [markdown.indexOf("<!-- cerrojo:begin"), markdown.indexOf("<!-- cerrojo:end")];
-  if (start === -1) return () => false;
+  const block = BLOCK.exec(markdown);
+  if (!block) return () => false;
   const lineAt = lineFinder(markdown);
-  return (line) => line > lineAt(start) && line < lineAt(end);
+  return (line) => line > lineAt(block.index) && line < lineAt(block.index + block[0].length);
 }
 
-export const withoutBlock = (markdown: string): string =>
-  markdown.replace(/<!-- cerrojo:begin\b[\s\S]*?<!-- cerrojo:end -->/, "");
+export const withoutBlock = (markdown: string): string => markdown.replace(BLOCK, "");
 
 /** What people wrote in a file of instructions, without its import lines and headings. */
 export const ownText = (text = ""): string =>

@@ -7,6 +7,7 @@ import { isRecord } from "../../../syntax/formats/json.ts";
 import { lineFinder } from "../../../syntax/formats/place.ts";
 import { NOT_UTF8 } from "../../../syntax/formats/wording.ts";
 import { parseHeader } from "../../../syntax/formats/yaml.ts";
+import { CR_ONLY, crOnlyHeaderOf } from "../../../syntax/markdown/frontmatter.ts";
 import type { Fields } from "./payload.ts";
 import { readRuleHeader } from "./rule-header.ts";
 
@@ -46,11 +47,8 @@ export const SKILL_LIMITS = { name: 64, description: 1024 };
 const MAX_GROUP_DEPTH = 3;
 const MAX_HEADER_CHARACTERS = 256 * 1024;
 
-/** Where lines end in CR alone, a client sees one long line, and so no frontmatter. */
 export const lineEndingFault = (text: string): DefinitionFault | undefined =>
-  /^---\r(?!\n)/.test(text)
-    ? { kind: "header", line: 1, why: "its lines end in a carriage return alone", fix: "save it with LF." }
-    : undefined;
+  crOnlyHeaderOf(text) ? { ...CR_ONLY, kind: "header", fix: "save it with LF." } : undefined;
 
 function fenceFault(text: string): DefinitionFault {
   const fault = (why: string, fix: string): DefinitionFault => ({ kind: "header", line: 1, why, fix });

@@ -1,4 +1,5 @@
 import { parseJustfile } from "../../../effects/programs/justfile.lazy.ts";
+import { globMatcher, splitGlobs } from "../../../syntax/formats/glob.ts";
 import { makeTargets } from "../../../syntax/formats/makefile.ts";
 
 // The programs that run a project's named tasks, and how their files define those.
@@ -62,7 +63,11 @@ export function likelyTasks(texts: readonly string[]): Tasks {
   const aliases = texts
     .flatMap((text) => text.match(/\b(?:alias(?:es)?|env_?list|name) ?[:=](?:.*\S|(?:\s+- .*)+)/g) ?? [])
     .join();
-  const isThere = (name: string) => isKey(name) || aliases.split(/[\s,"'[\]]+/).includes(name);
+  // Tox makes several environments of `docs{,-pdf}`.
+  const isInBraces = globMatcher(
+    texts.flatMap((text) => text.match(/(?<=^\[testenv:).*\{.*(?=\])/gm) ?? []).flatMap(splitGlobs),
+  );
+  const isThere = (name: string) => isKey(name) || isInBraces(name) || aliases.split(/[\s,"'[\]]+/).includes(name);
   return { names: [], has: (name) => isThere(name) || isThere(name.slice(name.lastIndexOf(":") + 1)) };
 }
 

@@ -22,7 +22,8 @@ const ASSIGNMENT =
 /** `{ port: 5180 }`, inside a line. */
 const INLINE_FIELD = /[{,] ?(\w{4,}): (\d+|true|false)(?= ?[,}])/g;
 /** `getenv("LIMIT", 5)` or `env.LIMIT ?? "5"`. */
-const DEFAULT_OF_VARIABLE = /(?:env\w*(?:\.\w+)?\(["']|env\.)(\w{4,})(?:["'], |["')]* [|?]{2} )["']?(\d+)\b/gi;
+const DEFAULT_OF_VARIABLE =
+  /(?:env\w*(?:\.\w+)?\(["']|env\.)(\w{4,})(?:["'], |["')]* [|?]{2} )["']?(\d+|true|false)\b/gi;
 /** `limit: z.number().default(5)` or `limit: int = Field(default=5)`. */
 const DEFAULT_OF_FIELD =
   /^[ \t]*(\w{4,})\b.{0,80}?[.( ]default[(=](\d[\d_]*(?:\.\d+)?|true|false|"[^"\n]{1,80}"|'[^'\n]{1,80}')[,)]/gim;
@@ -48,8 +49,9 @@ const KEY = /(?<=[`*]|`")[A-Za-z][\w-]{3,}(?=[`*:= ]|":)/g;
 /** As in "Line length: 88" and "port 5173". */
 const KEY_IN_WORDS = /\b(?:([a-z]+)[ _-])?([a-z]+)[\s:=*`]+(?:(?:of|is|to) )?$/i;
 const SETTINGS_AT_TOP = /^(?!.*lock|package\.json)[^/]+\.(?:toml|ya?ml|json|cfg|ini|config\.[cm]?[jt]s)$/;
-/** The value is one to pass or set, as in `--timeout 10` and "with `DEBUG=false`". */
-const IS_CHOSEN = /\s--[\w-]+[ =]$|\b(?:with|set|setting|when|if|pass) `\w+=$|\b(?:when|if|unless) `?$/i;
+/** The value is one to pass or set, as in `--timeout 10`, "with `DEBUG=false`" and "e.g. `8`". */
+const IS_CHOSEN =
+  /\s--[\w-]+[ =]$|\b(?:with|set|setting|when|if|pass) `\w+=$|\b(?:when|if|unless|e\.g\.|such as|like|example|ej\.)[,:]? [`"]*$/i;
 /** A value belongs to a name at most this many characters before or after it. */
 const [NAME_BEFORE, NAME_AFTER] = [80, 30];
 /** Limits on what is read for one name. */
@@ -57,7 +59,7 @@ const [MOST_FILES, MOST_CHARACTERS] = [12, 1_000_000];
 
 const squeezed = (key: string): string => key.toLowerCase().replace(/[^a-z\d]/g, "");
 const plain = (value: string): string =>
-  value.replace(/^["']|["']$|(?<=\d)[_,]/g, "").replace(/^(?:True|False)$/, squeezed);
+  value.replace(/^["']|["']$|(?<=\d)(?:_|,(?=\d{3}))/g, "").replace(/^(?:True|False)$/, squeezed);
 
 const kindOf = (value: string): string =>
   /^[\d.]+$/.test(value) ? "number" : /^(?:true|false)$/.test(value) ? "boolean" : "text";
@@ -119,6 +121,9 @@ const contradictedValues = memoize((project: Project) => {
       const rivals = agrees || today.length > 3 ? [] : today.filter((now) => kindOf(now.value) === kindOf(value));
       // In a prompt, a key of plain words is most often some other program's.
       if (rivals.length === 0 || (isPrompt(file) && !isDistinctive(key))) return [];
+      // A page that gives a switch both ways is telling what each does.
+      if (kindOf(value) === "boolean" && new RegExp(`${key}\\W{1,6}${rivals[0]?.value}`, "i").test(file.markdown.text))
+        return [];
       if (pointsOfHedges(hedgesAt(file.markdown, block, start), true) < 0) return [];
       return rivals.map((now) => ({ ...quoted, now }));
     });

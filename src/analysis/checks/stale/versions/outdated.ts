@@ -3,15 +3,16 @@ import { memoize } from "../../../../host/lazy.ts";
 import { join, relative } from "../../../../host/paths.ts";
 import { type Declared, packageKey } from "../../../../knowledge/content/dependencies/versions.ts";
 import type { Claim } from "../../check.ts";
-import { concerns, declaredVersions, versionsOnceIn } from "../../manifests.ts";
+import { concerns, declaredVersions, textOf, versionsOnceIn } from "../../manifests.ts";
 import type { Project } from "../../project.ts";
 import { filesInUse, isPrompt } from "../files-in-use.ts";
 import { hedgesAt } from "../hedges.ts";
 import { originOf } from "../page-origin.ts";
 import { placeOf } from "../paths/claim.ts";
+import { locatedIn } from "../paths/locate.ts";
 import { pointsOfHedges } from "../score.ts";
 import { nameOf } from "../tree.ts";
-import { commitsThatWrote } from "../when-written.ts";
+import { commitsThatWrote, isNewlyWritten } from "../when-written.ts";
 import { type Statement, statementsIn } from "./statements.ts";
 
 /** The one or two words before a version. */
@@ -27,6 +28,10 @@ const BESIDE_THE_PRODUCT = /^(?:tools|tooling|scripts|docs?|website)\/|(?:^|\/)(
 const MINOR_IS_A_RELEASE = /^(?:go|python|ruby|php|rust|kotlin|elixir|zig|scala|dart|cmake|terraform)$/;
 /** An older toolchain refuses to build for a later version of these, so the version in use is a floor too. */
 const NEEDS_ITS_VERSION = /^(?:go|java|\.net|c\+\+)$/;
+/** Bots raise these by small steps, which change nothing that an agent writes. */
+const TOOL = /^(?:golang|node|java|\.net|bun|deno|p?npm|yarn|uv|gradle|typescript|ruff|eslint|prettier|biome)$/;
+/** A number that is further behind than this many major versions may count something else, such as a schema. */
+const MOST_MAJORS_BEHIND = 3;
 
 interface Subject {
   readonly name: string;
@@ -84,8 +89,29 @@ interface Mismatch extends Statement {
   readonly now: string;
   /** The two are different releases, which may have different APIs. */
   readonly isRelease: boolean;
+  /** A language's patch, or a step of a tool within one major version, that raises no floor. */
+  readonly isRoutine: boolean;
   /** What the text and today's manifests alone are worth. */
   readonly severity?: "warning" | "info";
+}
+
+/** As in "See `.rubocop.yml`. Target Ruby: 3.0": another file that the section names still has the version. */
+function isOfAnotherFile(
+  project: Project,
+  { file, block, version }: Statement,
+  name: string,
+  manifest: string,
+): boolean {
+  const hasBoth = (line: string): boolean =>
+    line.toLowerCase().includes(name.toLowerCase()) && line.match(/\d+(?:\.\d+)*/g)?.includes(version) === true;
+  return locatedIn(project, file)
+    .filter(
+      (path) => path.exists && path.block.heading === block.heading && path.start < block.start + block.text.length,
+    )
+    .flatMap(({ readings }) =>
+      readings.filter((path) => path !== manifest && /\.(?:ya?ml|toml|json|cfg|ini)$/.test(path)),
+    )
+    .some((path) => textOf(project, path).split("\n").some(hasBoth));
 }
 
 function mismatchOf(project: Project, statement: Statement): Mismatch | undefined {
@@ -107,12 +133,14 @@ function mismatchOf(project: Project, statement: Statement): Mismatch | undefine
   if (all.some((one) => one.file === declared.file && isSame(version, one))) return undefined;
   const isBehindAll = all.every(({ range }) => newerAt(version, range) !== undefined);
   const step = newerAt(version, declared.range);
-  // The text's "~> 3.0.0" takes in any later patch.
-  if (step === 2 && /[~^]>? ?$/.test(lead)) return undefined;
+  // The text's "~> 3.0.0" takes in any later patch, and its "~> 0.5" any later minor version.
+  if ((step === 2 && /[~^]>? ?$/.test(lead)) || (step === 1 && numbers === 2 && /~> ?$/.test(lead))) return undefined;
   // "React 19.0" is right enough for 19.1. Three numbers must match a pin, though a patch changes little.
+  const isLanguage = MINOR_IS_A_RELEASE.test(packageKey(name));
+  const isSmallStep = isLanguage ? step === 2 : !!step && TOOL.test(packageKey(name));
+  const isRoutine = isSmallStep && !declared.isOwn && !declared.range.startsWith(">=");
   const isPin = numbers === 3 && /^\d/.test(declared.range);
-  const isRelease =
-    step === 0 || (step === 1 && (isPin || /^0\.\d\d?\b/.test(version) || MINOR_IS_A_RELEASE.test(packageKey(name))));
+  const isRelease = step === 0 || (step === 1 && (isPin || isLanguage || /^0\.\d\d?\b/.test(version)));
   // "React 18+" takes in the release in use, so only a higher floor contradicts it.
   const lacksFloor = isFloor && floors.length === 0;
   const isExact = numbers === 3 && !lacksFloor;
@@ -120,19 +148,23 @@ function mismatchOf(project: Project, statement: Statement): Mismatch | undefine
   const isRequirement = standsAlone && block.kind !== "heading";
   if (lacksFloor && !(isRequirement && NEEDS_ITS_VERSION.test(packageKey(name)))) return undefined;
   if (pointsOfHedges(hedgesAt(file.markdown, block, start), declared.isOwn === true) <= -7) return undefined;
-  const isPlain = isBehindAll && standsAlone && !lacksFloor && !isGuessed && !isPrompt(file) && block.kind !== "code";
+  if (isOfAnotherFile(project, statement, name, declared.file)) return undefined;
+  const isSameThing = !isGuessed && Number.parseInt(now, 10) - Number.parseInt(version, 10) <= MOST_MAJORS_BEHIND;
+  const isPlain = isBehindAll && standsAlone && !lacksFloor && isSameThing && !isPrompt(file) && block.kind !== "code";
   // A range such as ^4.1.7 hardly contradicts the text's 4.1.2.
   const matters = isRelease || !/^[\^~]/.test(declared.range) || lead.includes(nameOf(declared.file));
-  const severity = matters ? "warning" : "info";
-  return { ...statement, name, declared, now, isRelease, severity: isPlain ? severity : undefined };
+  const severity = matters && !isRoutine ? "warning" : "info";
+  return { ...statement, name, declared, now, isRelease, isRoutine, severity: isPlain ? severity : undefined };
 }
+
+/** The words from the name to the version. */
+const wordsOf = ({ lead, name, version }: Mismatch): string =>
+  lead.slice(Math.max(lead.lastIndexOf(name), lead.lastIndexOf("\n") + 1)) + version;
 
 /** Whether the manifest had just the stated version when the page came to state it. Then the page was quoting it. */
 function wasQuotedAmong(project: Project, mismatches: readonly Mismatch[]): (one: Mismatch) => boolean {
-  const manifestsThen = ({ lead, name, version, declared }: Mismatch): string[] => {
-    const said = lead.slice(Math.max(lead.lastIndexOf(name), lead.lastIndexOf("\n") + 1)) + version;
-    return commitsThatWrote(project)(said).map((commit) => `${commit}:${declared.file}`);
-  };
+  const manifestsThen = (one: Mismatch): string[] =>
+    commitsThatWrote(project)(wordsOf(one)).map((commit) => `${commit}:${one.declared.file}`);
   const texts = project.repository && objectsNamed(project.repository, mismatches.flatMap(manifestsThen));
   const declaredIn = memoize((object: string) =>
     versionsOnceIn(object.slice(object.indexOf(":") + 1), texts?.get(object)?.replace(/^blob\n/, "") ?? ""),
@@ -143,16 +175,15 @@ function wasQuotedAmong(project: Project, mismatches: readonly Mismatch[]): (one
       .some((then) => then.name === one.declared.name && isSame(one.version, then));
 }
 
-function claimOf(mismatch: Mismatch, severity: Claim["severity"]): Claim {
-  const { block, name, lead, version, declared, now, isRelease } = mismatch;
+function claimOf(mismatch: Mismatch, severity: Claim["severity"], cause: string): Claim {
+  const { name, lead, version, declared, now, isRelease, isRoutine } = mismatch;
   const label = lead.endsWith(name) ? name : `${name} `;
-  const outcome = isRelease && !declared.isOwn ? ", so the agent writes for the wrong release" : "";
+  const outcome = isRelease && !isRoutine && !declared.isOwn ? ", so the agent writes for the wrong release" : "";
   return {
     at: placeOf(mismatch),
     message: `This says ${label}${version}, but ${declared.file} has ${declared.range}${outcome}.`,
     severity,
-    // The small steps by which pages trail a manifest are one thing to mend, and so is an excerpt of it.
-    cause: (isRelease && block.kind !== "code") || declared.isOwn ? packageKey(name) : declared.file,
+    cause,
     change: "version",
     fix: `write \`${label}${now}\`, or leave the version out.`,
   };
@@ -170,11 +201,20 @@ export const outdatedVersions = memoize((project: Project): Claim[] => {
     project,
     mismatches.filter(({ severity }) => severity !== "warning"),
   );
-  return mismatches.flatMap((one) => {
+  function severityOf(one: Mismatch): Mismatch["severity"] {
+    if (one.severity === "warning" || !wasQuoted(one)) return one.severity;
     // A borrowed skill may have named the project's version by chance.
-    const isProven = (): boolean =>
-      wasQuoted(one) && (!isPrompt(one.file) || originOf(project, one.file) !== "borrowed");
-    const severity = one.severity === "warning" || isProven() ? "warning" : one.severity;
-    return severity ? claimOf(one, severity) : [];
+    if (isPrompt(one.file) && originOf(project, one.file) === "borrowed") return one.severity;
+    return one.isRoutine && !isNewlyWritten(project, wordsOf(one)) ? "info" : "warning";
+  }
+  // A page's versions are brought up to date in one edit, and so are the pages that give the same one.
+  const causes = new Map<string, string>();
+  return mismatches.flatMap((one) => {
+    const severity = severityOf(one);
+    if (!severity) return [];
+    const keys = [packageKey(one.name), one.file.path].map((key) => `${severity} ${key}`);
+    const cause = keys.map((key) => causes.get(key)).find(Boolean) ?? one.file.path;
+    for (const key of keys) causes.set(key, cause);
+    return claimOf(one, severity, cause);
   });
 });

@@ -18,9 +18,9 @@ export interface Statement {
   readonly standsAlone: boolean;
 }
 
-/** It follows a space or a sign, or is joined to one of a few names, as in `net8.0` and C++17. */
+/** It follows a space or a sign, or is joined to a name, as in C++17. In a code span, `php8.1` is a program or a tag. */
 const VERSION =
-  /(?<=[ (@|:`*"=≥][v^~]?|\b(?:net|go|python|php|jdk|JDK|[Cc]\+\+))(\d{1,3}(?:\.\d+){0,2})(?:\.x)?(\+| (?:or|and) (?:later|newer|higher|above|up)| o superior)?(?:-(?:alpine|slim|bookworm|alpha|beta|rc|preview)(?:\.?\w)*)?(?![\w%/-]|[.–]\d)/g;
+  /(?<=[ (@|:`*"=≥][v^~]?|\b(?:net|jdk|JDK|[Cc]\+\+)|(?<!`)\b(?:go|python|php))(\d{1,3}(?:\.\d+){0,2})(?:\.x)?(\+| (?:or|and) (?:later|newer|higher|above|up)| o superior)?(?:-(?:alpine|slim|bookworm|alpha|beta|rc|preview)(?:\.?\w)*)?(?![\w%/-]|[.–]\d)/g;
 /** The text before a version shows that it is another than the one in use. */
 const OTHER_VERSIONS =
   /^For |\b(?:since|until|before|after|from|in|on|as of|upgrad\w+|migrat\w+|support\w*|compatib\w+|introduc\w+|test(?:ed|s)?|verified|against|matrix|ci|docker(?!file)\w*|lambda|min\w*|least|desde|hasta|en|soport\w+)\b/i;

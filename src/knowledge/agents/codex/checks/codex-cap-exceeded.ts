@@ -8,6 +8,9 @@ import { grouped } from "../../../../syntax/formats/wording.ts";
 import { codexCap } from "../context.ts";
 import { codex } from "../index.ts";
 
+/** The files share one cap, and one setting raises it. */
+const ONE_CAUSE = { cause: "Codex's cap", change: "make room" };
+
 const linesIn = (text: string): number => text.trimEnd().split("\n").length;
 
 /** The part of the file in `folder` that Codex cuts off when it starts there. */
@@ -35,12 +38,12 @@ function claimFor(project: Project, folder: string): Claim | undefined {
       message,
       fix: "shorten those, or raise `project_doc_max_bytes` in .codex/config.toml.",
       severity,
-      cause: "used up",
+      ...ONE_CAUSE,
     };
   }
   const line = cut.text.split("\n").length;
   const message = `${where} silently stops reading ${show(path)} at line ${line} of ${linesIn(whole)}: it takes only ${cap} of instructions in all.`;
-  return { at: { file, line }, message, fix, severity, cause: "cut" };
+  return { at: { file, line }, message, fix, severity, ...ONE_CAUSE };
 }
 
 const long = (bytes: number): string => "Keep it short.\n".repeat(Math.ceil(bytes / 15));

@@ -48,7 +48,9 @@ export const readOnlyCanWrite = defineCheck({
         severity: canEdit ? undefined : "info",
         cause: String(canEdit),
         message: `The subagent ${name} says "${promise.said}", but ${tools ? "its `tools` give it" : "it has no `tools` list, so it gets"} ${writers.join(", ")}.`,
-        fix: tools ? `remove ${writers.join(", ")} from \`tools\`.` : "add `tools: Read, Grep, Glob`.",
+        fix: tools
+          ? `remove ${writers.join(", ")} from \`tools\`.`
+          : "add `tools: Read, Grep, Glob`, with `Bash` only if it must run commands.",
       };
     }),
   fires: {

@@ -1,6 +1,8 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
 import { skillWith, subagentWith } from "../../../../../analysis/checks/examples.ts";
-import { inCode } from "../../../../../analysis/checks/wording.ts";
+import { instructionFiles } from "../../../../../analysis/checks/instruction-files.ts";
+import { anyOf } from "../../../../../analysis/checks/rule-patterns.ts";
+import { isInstalledSkill } from "../../../../../analysis/checks/stale/files-in-use.ts";
 import { nameList } from "../../extension-folders.ts";
 import { isKnownTool, TOOLS } from "../../names.ts";
 import { toolOfEntry } from "../../subagent-tools.ts";
@@ -40,12 +42,15 @@ export const toolUnknown = defineCheck({
       const isIdle = wrong.every(
         (name, index) => names.includes(right[index] ?? "") || FORMER_TOOLS.includes(name.toUpperCase()),
       );
+      const isInstalled = instructionFiles(project).some(
+        (file) => file.foundAs === owner.path && isInstalledSkill(project, file),
+      );
       const isError = cannotStart && !wrong.some((name) => mayBeNewer(name, TOOLS));
       return {
         at: placeOfKey(project, owner, key),
         cause: key,
-        severity: isError ? "error" : isIdle && !cannotStart ? "info" : undefined,
-        message: `Claude Code has no tool ${wrong.map(inCode).join(" or ")}, so ${consequence}.`,
+        severity: isError ? "error" : (isIdle || isInstalled) && !cannotStart ? "info" : undefined,
+        message: `Claude Code has no tool ${anyOf(wrong)}, so ${consequence}.`,
         fix: right.every(Boolean)
           ? `write \`${[...new Set(right)].join(", ")}\`.`
           : "programs run through `Bash`, and a server's tools are named `mcp__server`.",
@@ -57,6 +62,11 @@ export const toolUnknown = defineCheck({
     "beside the tool that was meant, as info": subagentWith("tools: Edit, Update, ls"),
     "a program": subagentWith("tools: Read, docker"),
     "another agent's": skillWith("allowed-tools: [read_file]"),
+    many: subagentWith("tools: Read, docker, helm, kubectl, terraform, ansible, vault"),
+    "in an installed skill, as info": {
+      ".claude/skills/lint/SKILL.md": "---\ndescription: Lints.\nallowed-tools: read_file\n---\n",
+      "skills-lock.json": '{ "skills": { "lint": {} } }',
+    },
   },
   quiet: {
     known: subagentWith("tools: Read, Task, Bash(git diff *), mcp__github__get_issue"),

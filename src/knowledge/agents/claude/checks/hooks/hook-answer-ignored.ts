@@ -22,8 +22,9 @@ function faultOf({ handler, text }: HookCode, field: string, value: string): Fau
     if (value === "approve" || value === "block") return undefined;
     const why = '`decision` must be "approve" or "block"';
     if (/^(deny|reject|ask)/.test(value)) return { why, fix: refuse };
-    if (/^(allow|continue|proceed|pass|ok)/.test(value))
-      return { why, fix: "print nothing to let it pass.", severity: "warning" };
+    // Only before a call does an approval do more than silence does.
+    const severity = /^(?:PreToolUse|PermissionRequest)$/.test(handler.event) ? "warning" : "info";
+    if (/^(allow|continue|proceed|pass|ok)/.test(value)) return { why, fix: "print nothing to let it pass.", severity };
     return {
       why,
       fix: "leave `decision` out, and put the text in `systemMessage` or `hookSpecificOutput.additionalContext`.",
@@ -58,10 +59,11 @@ export const hookAnswerIgnored = defineCheck({
           LOGS.test(around(part.code, index, 4, 2).replaceAll("console.log", ""))
         )
           continue;
+        const isRefusal = (fault.severity ?? "error") === "error";
         // Text on stderr is only a log message, not an answer.
-        if (fault.severity === "warning" && line.includes(">&2")) continue;
+        if (!isRefusal && line.includes(">&2")) continue;
         // Exit status 2 blocks the call regardless of the output.
-        if (fault.severity !== "warning" && EXIT_2.test(around(part.code, index, 0, 8))) continue;
+        if (isRefusal && EXIT_2.test(around(part.code, index, 0, 8))) continue;
         yield {
           at: part.placeOf(index),
           severity: fault.severity,

@@ -115,6 +115,10 @@ export const rulePathsDead = defineCheck({
       ruleWith('paths: "src/*.ts"', { "src/a.ts": "a" }),
       { "src/a.ts": null, "src/b/a.ts": "a" },
     ],
+    "in a kit for other projects, as info": {
+      ...Object.fromEntries(["b", "c", "d", "e"].map((name) => [`.claude/commands/${name}.md`, "Review."])),
+      ".claude/rules/a.md": "---\npaths: src/**\n---\nUse hooks.",
+    },
     "a leading dot": ruleWith('paths:\n  - "./src/**/*.ts"'),
     "spaces between patterns": ruleWith('paths: "src/** lib/**"'),
     "a route's brackets": ruleWith('paths: "app/[id]/*.tsx"', { "app/[id]/page.tsx": "" }),

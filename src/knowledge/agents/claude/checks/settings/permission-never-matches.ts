@@ -2,6 +2,7 @@ import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { allowing, denying } from "../../../../../analysis/checks/examples.ts";
 import { replaceItem } from "../../../../../analysis/checks/json-repairs.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
+import { claude } from "../../index.ts";
 import { TOOLS } from "../../names.ts";
 import { parseRule } from "../../permissions/rule.ts";
 import { type PermissionRule, permissionRules, rulesInForce } from "../../permissions/rules.ts";
@@ -22,6 +23,13 @@ function equivalentOf(
   return twins.every(Boolean) ? twins[0] : undefined;
 }
 
+/** Other rules, or the client's own list of harmless commands, allow each command of the rule's chain. */
+function isAllowedAnyway({ session }: Project, { list, tool, pattern = "" }: PermissionRule): boolean {
+  if (list !== "allow" || tool !== "Bash" || !/[&|;]/.test(pattern)) return false;
+  const input = { command: pattern.replace(/:\*$/, "").replaceAll("*", "x") };
+  return claude.decide(session, { tool, input }).decision === "allow";
+}
+
 export const permissionNeverMatches = defineCheck({
   code: "permission-never-matches",
   severity: "error",
@@ -35,8 +43,9 @@ export const permissionNeverMatches = defineCheck({
       const { why, instead } = fault;
       const message = `${rule.text} ${DOES_NOTHING[rule.list]}: ${why}.`;
       const twin = equivalentOf(project, rule, instead ? [instead] : (fault.rules ?? []));
-      if (twin) {
-        yield { at: rule.at, severity: "info", message, fix: `remove it. \`${twin.text}\` already does the job.` };
+      if (twin || isAllowedAnyway(project, rule)) {
+        const why = twin ? `\`${twin.text}\` already does the job` : "Each command is already allowed";
+        yield { at: rule.at, severity: "info", message, fix: `remove it. ${why}.` };
         continue;
       }
       const isAllow = rule.list === "allow";
@@ -77,6 +86,8 @@ export const permissionNeverMatches = defineCheck({
     braces: denying("Read(*.{pem,key})"),
     "URL for a domain": allowing("WebFetch(https://example.com)"),
     "chain with a star": allowing("Bash(cd web && npm test*)"),
+    "a chain of allowed commands, as info": allowing("Bash(make * | tail *)", "Bash(make *)"),
+    "another agent's tool, with a path": allowing("WriteFile(docs/*)"),
   },
   quiet: {
     "a dot that is meant": denying("Bash(mkfs.*)", "Bash(git config user.*)"),

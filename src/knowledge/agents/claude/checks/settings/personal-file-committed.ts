@@ -5,8 +5,8 @@ import { join } from "../../../../../host/paths.ts";
 import { startOf } from "../../../../../syntax/formats/place.ts";
 
 const PERSONAL = /(?:^|(?<!\.claude)\/)CLAUDE\.local\.md$|(?:^|\/)\.claude\/settings\.local\.json$/;
-/** What is left of a file without these is somebody's approvals or preferences. Deny rules do the team no harm. */
-const NOT_PERSONAL = /"deny"\s*:\s*\[[^\]]*\]|"\w+"\s*:\s*[[{]|[\s{}\],]/g;
+/** What is left of a file without these is somebody's approvals or preferences. Deny rules and sites to read do no harm. */
+const NOT_PERSONAL = /"deny"\s*:\s*\[[^\]]*\]|"Web(?:Search|Fetch\(domain:[^"]*)"|"\w+"\s*:\s*[[{]|[\s{}\],]/g;
 
 export const personalFileCommitted = defineCheck({
   code: "personal-file-committed",
@@ -30,6 +30,9 @@ export const personalFileCommitted = defineCheck({
     "empty, as info": { "CLAUDE.local.md": "" },
     "only deny rules, as info": {
       ".claude/settings.local.json": '{ "permissions": { "allow": [], "deny": ["Bash"] } }',
+    },
+    "only sites to read, as info": {
+      ".claude/settings.local.json": '{ "permissions": { "allow": ["WebFetch(domain:example.com)"] } }',
     },
     notes: { "web/CLAUDE.local.md": "My port is 3001." },
   },

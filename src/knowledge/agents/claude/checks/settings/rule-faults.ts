@@ -3,6 +3,7 @@ import type { Project } from "../../../../../analysis/checks/project.ts";
 import { join } from "../../../../../host/paths.ts";
 import { simpleCommands } from "../../../../../syntax/shell/commands.ts";
 import { parseShell } from "../../../../../syntax/shell/parse.ts";
+import { parseRule } from "../../permissions/rule.ts";
 import type { PermissionRule } from "../../permissions/rules.ts";
 import { toolMeantBy } from "../names.ts";
 
@@ -19,9 +20,10 @@ export interface RuleFault {
 
 const AS_A_RULE = "write it as `Tool(pattern)`, such as `Bash(git push *)` or `Edit(docs/**)`.";
 
-function nameFault({ tool, pattern }: PermissionRule, why: string): RuleFault | undefined {
+function nameFault({ tool, pattern, list }: PermissionRule, why: string): RuleFault | undefined {
   const meant = toolMeantBy(tool);
-  if (meant) return { why, instead: pattern === undefined ? meant : `${meant}(${pattern})` };
+  const renamed = pattern === undefined ? meant : `${meant}(${pattern})`;
+  if (meant && renamed) return { why, instead: parseRule(renamed, list).inert?.instead ?? renamed };
   if (/^[A-Z]\w*$/.test(tool)) return undefined;
   return { why, fix: AS_A_RULE };
 }

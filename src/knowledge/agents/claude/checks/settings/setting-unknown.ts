@@ -25,7 +25,7 @@ const SECTIONS: readonly (readonly [path: readonly string[], keys: readonly stri
 const ELSEWHERE: ReadonlyMap<string, string> = new Map(
   Object.entries({
     "allowedTools allowedCommands allowedPaths allowTools autoApprove alwaysAllow autoAccept":
-      "list them in `permissions.allow`.",
+      "remove it, and list what may run unasked in `permissions.allow`.",
     "disallowedTools deniedTools blockedTools blockedCommands deniedCommands denyTools block blocked disallow":
       "list them in `permissions.deny`.",
     "tools bash": "write rules under `permissions`.",

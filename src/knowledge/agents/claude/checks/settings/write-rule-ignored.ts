@@ -31,23 +31,21 @@ export const writeRuleIgnored = defineCheck({
     for (const rule of rules) {
       const { inert, text, list, at, file, path } = rule;
       if (inert?.reason !== "path-on-wrong-tool" || !inert.instead) continue;
-      const hasCorrectRule = written.has(keyOf(at.file, list, inert.instead));
+      const twin = [inert.instead, rule.tool].find((one) => written.has(keyOf(at.file, list, one)));
       const corrected = list === "allow" ? undefined : replaceValue(file, path, inert.instead);
-      const cover = hasCorrectRule || list === "allow" ? undefined : denialOver(project, rule, inert.instead);
+      const cover = twin || list === "allow" ? undefined : denialOver(project, rule, inert.instead);
       const isShellOpen = cover?.tool === "Read" && inert.instead.startsWith("Edit");
       const covered = isShellOpen
         ? ` ${cover.text} already stops the file tools from writing there, but not a shell's \`>\`.`
         : cover && ` ${cover.text} already denies those paths.`;
       yield {
         at,
-        severity: hasCorrectRule || cover ? "info" : list === "allow" ? "warning" : "error",
+        severity: twin || cover ? "info" : list === "allow" ? "warning" : "error",
         message: `${text} ${cover ? "is ignored" : DOES_NOTHING[list]}: ${inert.why}.${covered ?? ""}`,
-        fix: hasCorrectRule
-          ? `remove it. \`${inert.instead}\` already does the job.`
-          : `replace it with \`${inert.instead}\`.`,
+        fix: twin ? `remove it. \`${twin}\` already does the job.` : `replace it with \`${inert.instead}\`.`,
         cause: `${at.file} ${list} ${cover?.tool}`,
-        change: hasCorrectRule ? "remove" : inert.why,
-        repairs: hasCorrectRule ? removeItem(file, path) : corrected,
+        change: twin ? "remove" : inert.why,
+        repairs: twin ? removeItem(file, path) : corrected,
       };
     }
   },
@@ -56,6 +54,7 @@ export const writeRuleIgnored = defineCheck({
     "beside the correct rule, as info": denying("Edit(.env)", "Write(.env)"),
     "beside a Read rule, as info": denying("Read(keys/**)", "Write(keys/**)"),
     allowed: allowing("Write(src/**)"),
+    "beside the whole tool, as info": allowing("Write", "Write(src/**)"),
   },
   quiet: { "whole tool": allowing("Write", "Glob(*)"), "Edit rule": denying("Edit(.env)") },
 });
