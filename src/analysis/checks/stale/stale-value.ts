@@ -13,6 +13,7 @@ import { changesSinceWritten, isNewlyWritten } from "./when-written.ts";
 
 const COUNT =
   /(?<![\w.,~+<>≤-])(?<!(?:least|most|over|about|than|to|max|first|last|top|needs|requires) )(\d{1,4}) (?:[A-Za-z-]+ ){0,2}?([a-z]+)s\b/g;
+const KIND_OF_FILE = /^(?:file|module|script|page|component|package|folder)$/;
 /** In a longer text, a count is more often part of some account than a description of the folder. */
 const LONGEST_DESCRIPTION = 300;
 
@@ -44,7 +45,7 @@ function* changedCounts(project: Project, paths: readonly Located[]): Generator<
     const from = Math.max(block.text.lastIndexOf("\n", at) + 1, at - 60);
     const [around = ""] = block.text.slice(from, at + written.length + 60).split("\n");
     return Array.from(around.matchAll(COUNT))
-      .filter(({ 2: noun = "" }) => noun === "file" || nameOf(folder).toLowerCase().startsWith(noun))
+      .filter(({ 2: noun = "" }) => KIND_OF_FILE.test(noun) || nameOf(folder).toLowerCase().startsWith(noun))
       .map(({ 0: said, 1: count }) => ({ ...mention, folder, said, count: Number(count) }));
   });
   const texts = stated.map(({ said }) => said);

@@ -21,7 +21,9 @@ const NAME_BEFORE =
 /** As in "`Acme.Queues`: the message core (2.1.0)". */
 const NAME_OF_ENTRY = /^\**`([\w@/.-]+)`[^`()\d]{0,80}\(v?$/;
 const OWN_VERSION =
-  /(?:^\W*|\b(?:current|latest|project|app|package) )(?:version|release|versión(?: actual)?)(?: is)?\W{1,6}v?$/i;
+  /(?:^\W*|\b(?:current|latest|project|app|package|crate|gem) )(?:version|release|versión(?: actual)?)(?: is)?\W{1,6}v?$/i;
+/** As in "We are at version 2.4.1", which may also go on about some other thing. */
+const PRESENT_VERSION = /\b(?:currently(?: at| on)?|(?:is|are|now) (?:at|on))(?: version)?\W{1,4}v?$/i;
 /** What a project's tools, manual and vendored code are built with is not the stack that it describes. */
 const BESIDE_THE_PRODUCT = /^(?:tools|tooling|scripts|docs?|website)\/|(?:^|\/)(?:vendor|third.?party|external)\//;
 /** A release of these is its first two numbers. */
@@ -62,7 +64,7 @@ function subjectOf(project: Project, { file, lead, version }: Statement): Subjec
   const sure = isVersion || /[A-Z]|^[`.]/.test(last) ? names.find(isDeclared) : undefined;
   const nearby = isVersion ? lead.replace(/.*\d/s, "").match(/[@.]?\w[\w@/.#+-]*/g) : undefined;
   const name = sure ?? nearby?.slice(-6).findLast(isDeclared);
-  if (!name) return undefined;
+  if (!name) return mayBeOwn && PRESENT_VERSION.test(lead) ? { name: "version", all: own, isGuessed: true } : undefined;
   const all = named(packageKey(name)).filter(
     (one) => concerns(project, file.base, one.file) && (mayBeOwn || !one.isOwn),
   );
@@ -147,7 +149,9 @@ function mismatchOf(project: Project, statement: Statement): Mismatch | undefine
   if (!isExact && !(isRelease && isBehindAll)) return undefined;
   const isRequirement = standsAlone && block.kind !== "heading";
   if (lacksFloor && !(isRequirement && NEEDS_ITS_VERSION.test(packageKey(name)))) return undefined;
-  if (pointsOfHedges(hedgesAt(file.markdown, block, start), declared.isOwn === true) <= -7) return undefined;
+  // "Written in Svelte 4" tells of no file that is yet to be written.
+  const hedges = [...hedgesAt(file.markdown, block, start)].filter(([hedge]) => hedge !== "written");
+  if (pointsOfHedges(hedges, declared.isOwn === true) <= -7) return undefined;
   if (isOfAnotherFile(project, statement, name, declared.file)) return undefined;
   const isSameThing = !isGuessed && Number.parseInt(now, 10) - Number.parseInt(version, 10) <= MOST_MAJORS_BEHIND;
   const isPlain = isBehindAll && standsAlone && !lacksFloor && isSameThing && !isPrompt(file) && block.kind !== "code";

@@ -25,7 +25,7 @@ const VERSION =
 const OTHER_VERSIONS =
   /^For |\b(?:since|until|before|after|from|in|on|as of|upgrad\w+|migrat\w+|support\w*|compatib\w+|introduc\w+|test(?:ed|s)?|verified|against|matrix|ci|docker(?!file)\w*|lambda|min\w*|least|desde|hasta|en|soport\w+)\b/i;
 const STATES_THE_STACK =
-  /\b(?:built|based|depends|run(?:s|ning)|written|service|app(?:lication)?|backend|API|(?:we|project|repo) (?:are|is)) (?:on|in)\b|\bin `[^`]+` (?:is |\()/i;
+  /\b(?:built|based|depends|run(?:s|ning)|written|service|app(?:lication)?|backend|API|(?:we|project|repo) (?:are|is)(?: currently| now)?) (?:on|in)\b|^tests use\b|\bin `[^`]+` (?:is |\()/i;
 const ENDS_THE_NAME =
   /^"?`?\**(?:\s*$|[,.;:)]| ?[+(/|·&→—–-]| (?:with|and|for|app|application|project|monorepo|monolith|LTS|con|y)\b)/i;
 /** "pnpm 10 drops the filter" tells how a release behaves, and "9 or 10" and "1.2 → 1.3" name two. */
