@@ -32,8 +32,6 @@ const MINOR_IS_A_RELEASE = /^(?:go|python|ruby|php|rust|kotlin|elixir|zig|scala|
 const NEEDS_ITS_VERSION = /^(?:go|java|\.net|c\+\+)$/;
 /** Bots raise these by small steps, which change nothing that an agent writes. */
 const TOOL = /^(?:golang|node|java|\.net|bun|deno|p?npm|yarn|uv|gradle|typescript|ruff|eslint|prettier|biome)$/;
-/** A number that is further behind than this many major versions may count something else, such as a schema. */
-const MOST_MAJORS_BEHIND = 3;
 
 interface Subject {
   readonly name: string;
@@ -153,7 +151,8 @@ function mismatchOf(project: Project, statement: Statement): Mismatch | undefine
   const hedges = [...hedgesAt(file.markdown, block, start)].filter(([hedge]) => hedge !== "written");
   if (pointsOfHedges(hedges, declared.isOwn === true) <= -7) return undefined;
   if (isOfAnotherFile(project, statement, name, declared.file)) return undefined;
-  const isSameThing = !isGuessed && Number.parseInt(now, 10) - Number.parseInt(version, 10) <= MOST_MAJORS_BEHIND;
+  // A "v2" that is far behind its package may number something else, such as a schema.
+  const isSameThing = !isGuessed && !(/^[1-3]$/.test(version) && Number(now) > Number(version) + 3);
   const isPlain = isBehindAll && standsAlone && !lacksFloor && isSameThing && !isPrompt(file) && block.kind !== "code";
   // A range such as ^4.1.7 hardly contradicts the text's 4.1.2.
   const matters = isRelease || !/^[\^~]/.test(declared.range) || lead.includes(nameOf(declared.file));
