@@ -63,7 +63,7 @@ function misses(project: Project, agent: Importer, found: WrittenImport, [meant,
     cause: glued ? "punctuation" : "path",
     change: "correct the import",
     message: `\`@${written}\` does not load ${project.show(meant)}${isOnlyInOlder ? ` in ${agent.title} ${older.version} and older` : ""}, because ${because}.`,
-    fix: `write \`@${text}\`.`,
+    fix: `write \`@${text}\`${file.kind === "rule" && !glued ? ", or leave out the `@` if it need not always load" : ""}.`,
     repairs: isHarmless ? undefined : [{ file: file.path, edits: [{ start, end, text }] }],
   };
 }

@@ -1,4 +1,5 @@
 import { cited, lineChanges, removalsOf } from "../../../../host/history.ts";
+import { memoize } from "../../../../host/lazy.ts";
 import { join } from "../../../../host/paths.ts";
 import { PACKAGE_JSON } from "../../../../knowledge/content/tasks/runners.ts";
 import { writtenCommands } from "../../../../syntax/markdown/commands.ts";
@@ -11,7 +12,7 @@ import { filesInUse } from "../files-in-use.ts";
 import { hedgesAt } from "../hedges.ts";
 import { causedBy, placeOf } from "../paths/claim.ts";
 import { pointsOfHedges } from "../score.ts";
-import { parentOf, treeOf } from "../tree.ts";
+import { isTooLargeToSearch, parentOf, treeOf } from "../tree.ts";
 
 const CARGO_TOML = /(?:^|\/)Cargo\.toml$/;
 /** The options that pick a part of the project by its name. Cargo also makes a program of each file in `folder`. */
@@ -41,13 +42,16 @@ function* picksIn(file: InstructionFile) {
   }
 }
 
-/** Pnpm also finds `@shop/web` as `web`. */
-const givesName = (text: string, name: string): boolean =>
-  new RegExp(`\\bname"? *[:=] *"(?:@[\\w.-]+/)?${name}"`).test(text);
+/** The names that a manifest gives. Pnpm also finds `@shop/web` as `web`. */
+const namesIn = (text: string): string[] =>
+  [...text.matchAll(/\bname"? *[:=] *"((?:@[\w.-]+\/)?([\w.-]+))"/g)].flatMap((match) => match.slice(1));
 
 /** `pnpm --filter NAME` or `cargo run --bin NAME`, where git shows that the page named it before it went. */
 export function* removedPackages(project: Project): Generator<Claim> {
   const { repository } = project;
+  const namesToday = memoize(
+    (files: RegExp) => new Set(filesNamed(project, files).flatMap((file) => namesIn(textOf(project, file)))),
+  );
   const unknown = filesInUse(project)
     .flatMap((file) => [...picksIn(file)])
     .filter(({ files, folder, mention: { written } }) => {
@@ -55,9 +59,9 @@ export function* removedPackages(project: Project): Generator<Claim> {
       const isFile = treeOf(project)
         .withStemOf(written)
         .some((path) => (folder ? path.includes(`${folder}/`) : path === written && files === PACKAGE_JSON));
-      return !isFile && !filesNamed(project, files).some((file) => givesName(textOf(project, file), written));
+      return !isFile && !namesToday(files).has(written);
     });
-  if (!repository || unknown.length === 0) return;
+  if (!repository || unknown.length === 0 || isTooLargeToSearch(project)) return;
   const names = [...new Set(unknown.map(({ mention }) => mention.written))].join("|");
   const changes = lineChanges(repository, ["*package.json", "*Cargo.toml"], `name"? *[:=] *"(@.*/)?(${names})"`);
   const sourcesOf = ({ files, folder, mention }: (typeof unknown)[number]): string[] =>
@@ -65,7 +69,9 @@ export function* removedPackages(project: Project): Generator<Claim> {
   const deletions = removalsOf(repository, unknown.flatMap(sourcesOf));
   const gone = unknown.flatMap((pick) => {
     const removal =
-      changes.find(({ file, removed }) => pick.files.test(file) && givesName(removed.join(), pick.mention.written)) ??
+      changes.find(
+        ({ file, removed }) => pick.files.test(file) && namesIn(removed.join()).includes(pick.mention.written),
+      ) ??
       sourcesOf(pick)
         .map((source) => deletions.get(source))
         .find(Boolean);
