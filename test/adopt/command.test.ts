@@ -54,6 +54,16 @@ test("a sentence whose lock would stop a recommended command is open, and says w
   expect(repo.read("cerrojo.toml")).not.toContain("not pip");
 });
 
+test("a ban on `rm -rf` spares the team's own clean-up script", () => {
+  const repo = scratch({
+    "CLAUDE.md": "Never use `rm -rf`.\n",
+    "package.json": '{ "scripts": { "clean": "rm -rf dist" } }',
+  });
+  repo.cerrojo(["adopt", "--yes"]);
+  const isStopped = (command) => repo.cerrojo(["explain", command]).stdout.includes("Decided by: policy rule");
+  expect(["rm -rf dist", "npm run clean"].map(isStopped)).toEqual([true, false]);
+});
+
 test("a synced rule is locked although Aider can have no guard", () => {
   const repo = scratch({ "CLAUDE.md": "Never run `git stash`.\n", ".aider.conf.yml": "read: [CLAUDE.md]\n" });
   repo.cerrojo(["adopt", "--yes"]);

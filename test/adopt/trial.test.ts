@@ -74,6 +74,12 @@ test.each([
     edit("gold/README.md"),
   ],
   [
+    "Never import `pgx` in `core/`.",
+    { "go.mod": "module kiln\n\nrequire github.com/jackc/pgx/v5 v5.1.0\n", "core/a.go": "package core\n" },
+    `echo 'import "github.com/jackc/pgx/v5"' >> core/a.go`,
+    `echo 'import "fmt"' >> core/a.go`,
+  ],
+  [
     "Never edit an existing migration.",
     { "db/log-migrations/001_a.rs": "", "db/log-migrations/mod.rs": "" },
     edit("db/log-migrations/001_a.rs"),

@@ -40,9 +40,9 @@ function isAboutEdits(rule: RuleDraft): boolean {
   return effects.length > 0 && effects.every((effect) => effect === "write" || effect === "change");
 }
 
-/** These do the same harm whoever starts them. */
+/** These do the same harm whoever starts them. A build script's `rm -rf dist` or `git add -A` does none. */
 const HARMFUL =
-  /^(?:git|gh|rm|sudo)\b|publish|deploy|release|apply|destroy|reset|push|migrat|dev$|\b(?:down|drop|delete|prune|purge|wipe|flush)/;
+  /^(?:git (?!add)|gh\b|sudo\b)|publish|deploy|release|apply|destroy|reset|push|migrat|dev$|\b(?:down|drop|delete|prune|purge|wipe|flush)/;
 
 /** "Never run `go test`" and "Use pnpm, not npm" are about what the agent types. The team's own scripts may still do it. */
 const isAboutHabits = (rule: RuleDraft): boolean =>

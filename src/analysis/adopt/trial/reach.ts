@@ -98,9 +98,18 @@ function guardsDependencies(project: Project, { text, folder }: Sentence): boole
   return beside.some((name) => MANIFESTS.some(({ files }) => files.test(`/${name}`)));
 }
 
+/** Go imports `pgx` as `github.com/jackc/pgx`, so the short name that people write would match nothing. */
+function inFull(project: Project, name: string): string[] {
+  if (!/^[\w-]+$/.test(name)) return [name];
+  const required = trackedIn(project, { paths: ["go.mod"] }).flatMap(
+    (file) => readText(project.host, join(project.root, file))?.match(/[\w./-]+(?= v\d\S*\s*$)/gm) ?? [],
+  );
+  return [name, ...new Set(required.filter((path) => path.replace(/\/v\d+$/, "").endsWith(`/${name}`)))];
+}
+
 /** In a folder of documents, a ban on some code is about their samples, which no lock reads. */
-function isAboutDocuments(project: Project, pattern: OnFiles): boolean {
-  const files = trackedIn(project, { paths: pattern.paths });
+function isAboutDocuments(project: Project, { paths }: Where): boolean {
+  const files = paths && isGrown(project) ? trackedIn(project, { paths }) : [];
   return files.filter((name) => /\.(?:mdx?|rst|adoc)$/.test(name)).length > files.length / 2;
 }
 
@@ -116,6 +125,10 @@ interface Sentence {
 export function fitted(project: Project, pattern: EffectPattern, sentence: Sentence): EffectPattern | Objection {
   if (pattern.effect === "dependency" && !pattern.names && isGrown(project))
     return guardsDependencies(project, sentence) ? pattern : NOTHING_TO_GUARD;
+  if (pattern.effect === "import") {
+    const named = { ...pattern, modules: pattern.modules.flatMap((name) => inFull(project, name)) };
+    return isAboutDocuments(project, named) ? NOTHING_TO_GUARD : named;
+  }
   if (!("paths" in pattern) || !pattern.paths) return pattern;
   const onFiles = { ...pattern, paths: pattern.paths };
   if (pattern.paths === MIGRATIONS.paths && isGrown(project)) return onRealMigrations(project, onFiles);
@@ -125,8 +138,7 @@ export function fitted(project: Project, pattern: EffectPattern, sentence: Sente
     case "write":
       return onEditedFiles(project, onFiles, sentence.isGenerated);
     case "add":
-    case "import":
-      return isGrown(project) && isAboutDocuments(project, onFiles) ? NOTHING_TO_GUARD : pattern;
+      return isAboutDocuments(project, onFiles) ? NOTHING_TO_GUARD : pattern;
     default:
       return pattern;
   }
