@@ -13,10 +13,6 @@ const cases = fs
 
 /** Cases that `check` still gets wrong. Take one off the list when it starts to pass. */
 const MISSED = [
-  "link-html",
-  "path-gemini-command",
-  "tree-nested-list",
-  "path-with-space",
   "name-test-filter-prefix",
   "name-short-lowercase-call",
   "name-gradle-module",

@@ -7,7 +7,7 @@ export interface CodeSpan extends Span {
   readonly block: Block;
 }
 
-/** An inline link or image, or the definition of a reference. `start` and `end` enclose the target as it is written. */
+/** An inline link or image, HTML's link, or the definition of a reference. `start` and `end` enclose the target as it is written. */
 export interface Link extends Span {
   readonly target: string;
   readonly label: string;
@@ -26,6 +26,8 @@ const MAX_INLINE = 1000;
 /** A `[text](` that turns out to be no link is slow to refute. */
 const MAX_FALSE_STARTS = 100;
 
+const ANCHOR = '<a href="';
+
 const tokenizer = new Tokenizer();
 // The lexer hands the tokenizer its rules. A link's label is scanned in place, so it need not be lexed.
 new Lexer({ gfm: false, tokenizer }).inlineTokens = () => [];
@@ -33,7 +35,7 @@ new Lexer({ gfm: false, tokenizer }).inlineTokens = () => [];
 /** Goes straight to each backtick and bracket, which is several times faster than lexing all the prose. */
 export function parseInlines(blocks: readonly Block[], lineAt: (offset: number) => number): Inlines {
   const found: Inlines = { codeSpans: [], links: [], comments: [] };
-  const marks = /\\.|`+|!?\[|<!--/g;
+  const marks = /\\.|`+|!?\[|<!--|<a href="[^"\s]{1,300}"/g;
   let falseStarts = 0;
   for (const block of blocks) {
     if (block.kind === "code") continue;
@@ -55,6 +57,9 @@ export function parseInlines(blocks: readonly Block[], lineAt: (offset: number) 
       } else if (opener === "<!--" && lastClose > index) {
         marks.lastIndex = text.indexOf("-->", index) + 3;
         found.comments.push(span(index, marks.lastIndex - index));
+      } else if (opener.startsWith(ANCHOR)) {
+        const target = opener.slice(ANCHOR.length, -1);
+        found.links.push({ ...span(index + ANCHOR.length, target.length), target, label: "", image: false, block });
       } else if (opener.startsWith("`")) {
         const raw = tokenizer.codespan(rest)?.raw;
         if (!raw) continue;

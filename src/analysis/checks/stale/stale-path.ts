@@ -60,6 +60,8 @@ export const stalePath = defineCheck({
     "beside a prohibition of something else": withoutSeed("Don't write SQL by hand, use `src/db/seed.ts`."),
     "described with the word old": withoutSeed("- `src/db/seed.ts` - Loads examples from the old shop"),
     "a bare name in plain text": afterDeleting("src/db/SeedLoader.cs", "Seeds come from SeedLoader.cs."),
+    "a name that starts with N": afterDeleting("src/db/NavBar.tsx", "The menu is `src/db/NavBar.tsx`."),
+    "a real name that looks like a stand-in": afterDeleting("src/ui/top-bar.tsx", "The menu is `src/ui/top-bar.tsx`."),
     "a rare extension": afterDeleting("src/db/rules.pkl", "Limits are in `rules.pkl`."),
     "the title of a sample": withoutSeed("```ts\n// src/db/seed.ts\nseed();\n```"),
     "a list of folders that start with a slash": afterDeleting(

@@ -14,7 +14,10 @@ export const gemini: Agent = {
   isUsedIn: hasAnyOf("GEMINI.md", ".gemini/settings.json", ".gemini/GEMINI.md", ".gemini/commands", ".geminiignore"),
   ownPaths: /(^|\/)(\.gemini|GEMINI\.md$)/,
   userInstructions: [".gemini/GEMINI.md"],
-  instructionPlaces: [[/(?:^|\/)GEMINI\.md$/, "instructions"]],
+  instructionPlaces: [
+    [/(?:^|\/)GEMINI\.md$/, "instructions"],
+    [/(?:^|\/)\.gemini\/commands\/.+\.toml$/, "command"],
+  ],
   misnamings: [[/^gemini\.md$/i, "GEMINI.md"]],
   commandFile: (name) => `.gemini/commands/${name.replaceAll(":", "/")}.toml`,
   configFiles: geminiFiles,

@@ -101,6 +101,10 @@ function locate(tree: Tree, file: InstructionFile, homes: readonly string[], men
   const tails = namesakes.filter((real) => folder === "" || `/${parentOf(real)}`.endsWith(`/${folder}`));
   if (mayBeConverted(mention, tails))
     return { ...found, readings: tails.map((real) => join(parentOf(real), name)), exists: false, isVague: true };
+  // Listed under its folder, a name does not mean a namesake in another one.
+  const isUnderLabel = (real: string): boolean => after.some((label) => `/${real}`.includes(`/${label}`));
+  if (kind === "span" && folder === "" && after.length > 0 && tails.length > 0 && !tails.some(isUnderLabel))
+    return { ...found, readings: readings.slice(0, 1), exists, isVague: true };
   const first = /^(?:\.\.\/)*[^/]+(?=\/)/.exec(path)?.[0];
   // `commands/login.ts` is not meant to start in `.claude`.
   const isHome = (base: string): boolean => !EXTENSION_FOLDERS.includes(base) || /\.(?:md|sh|py|json)$/.test(path);

@@ -47,7 +47,8 @@ export const isPage = (path: string): boolean => path.endsWith(".md");
 
 const PATH = /^[\p{L}\d_.()[\]+@/-]+$/u;
 const STAND_IN =
-  /[<{$…]|%(?![\dA-F]{2})|\.\.\.|\[(?:name|[^\]]*[A-Z -][^\]]*)\]|(?<=[a-z])(?:XX+|NN+|X(?=\.))(?![a-z])|(?<![a-zA-Z])(?:[xX]{2,}|YYYY|N{2,}|[XN]|foo|bar|baz|Foo|Bar|foobar|acme|xyz|my[-_A-Z]|My[A-Z]|[yY]our|(?<!\w\.)[eE]xample(?!s)|some[-_A-Z]|path\/to|ruta\/|mi[-_]|tu[-_]|nombre|[a-zA-Z]{3,12}[-_]?[nN]ame)(?:(?<=[-_A-Z/])|(?![a-z]))/;
+  /[<{$…]|%(?![\dA-F]{2})|\.\.\.|\[(?:name|[^\]]*[A-Z -][^\]]*)\]|(?<=[a-z])(?:XX+|NN+|X(?=\.))(?![a-z])|(?<![a-zA-Z])(?:[xX]{2,}|YYYY|N{2,}|[XN](?![a-zA-Z])|XYZ|foo|bar|baz|Foo|Bar|foobar|acme|xyz|my[-_A-Z]|My[A-Z]|[yY]our|(?<!\w\.)[eE]xample(?!s)|some[-_A-Z]|path\/to|ruta\/|mi[-_]|tu[-_]|nombre|[a-zA-Z]{3,12}[-_]?[nN]ame)(?:(?<=[-_A-Z/])|(?![a-z]))/;
+const PLAIN_STAND_IN = /[<{$…%[*?]|\.\.\./;
 const FOLDER_VARIABLES = agents.flatMap(({ extensions, protocol }) =>
   extensions ? [extensions.skillVariable, protocol?.projectVariable ?? []].flat() : [],
 );
@@ -60,6 +61,9 @@ const MAKES_OPERANDS = /^(?:mkdir|touch|tee|cp|mv|rm|ln|test|\[)$/;
 const RUNS_ELSEWHERE = /^(?:docker|docker-compose|ssh|scp|kubectl|curl|gh|echo|printf)$/;
 const FOLDER_LABEL = /^[*`]{0,3}(\w[\w./-]{0,200}\/)[*`:]{0,4}$/;
 const NAMED_FOLDER = /`(?:\.?\/)?(\w[\w./-]{0,200})\/`/g;
+const OPENING_FOLDER = /^\**`(\w[\w./-]{0,200}\/)`/;
+/** It may as well be a command and its operand. */
+const WITH_SPACES = /^[\w.-]+\/[\w./-]*\w(?: \w[\w./-]*){1,6}(?:\.\w+|\/)$/;
 const OPENING_NAMES = /^(?:\*{0,2}`\w[\w-]{0,60}`\*{0,2}(?:, )?){1,20}(?=:| [—–(-]|$)/;
 
 const MAY_BE_FILE = /^\.?[\w-]+\.[a-z][\w.]*$|^\.[a-z][\w-]+$|^\w+file$|^(?:CODEOWNERS|LICENSE)$/;
@@ -74,7 +78,7 @@ type Found = Pick<Mention, "kind" | "start" | "block" | "isVague" | "isImported"
   readonly after?: readonly string[];
 };
 
-function mention({ text, start, after = [], ...rest }: Found): Mention[] {
+function mention({ text, start, after = [], ...rest }: Found, standIns = STAND_IN): Mention[] {
   if (text.length > 300) return [];
   const [, head, choices, tail] = /^([\w./-]+\/[\w.-]*)\{([\w.-]+(?:,[\w.-]+)+)\}([\w./-]*)$/.exec(text) ?? [];
   if (choices)
@@ -86,11 +90,14 @@ function mention({ text, start, after = [], ...rest }: Found): Mention[] {
   const prefix = ROOT_VARIABLE.exec(text)?.[0].length ?? 0;
   const slashed = /^\w[\w.-]*(?:\\[\w.-]+)+\.\w+$/.test(text) ? text.replaceAll("\\", "/") : text;
   const whole = slashed.slice(prefix).replace(/(?:::?[\w:,()~+–-]+|#.*)$/, "");
-  const [wildcard, standIn] = [whole.search(/[*?]/), whole.search(STAND_IN)];
+  const [wildcard, standIn] = [whole.search(/[*?]/), whole.search(standIns)];
   const at = Math.min(...[wildcard, standIn].filter((index) => index !== -1));
   const cut = at === Infinity ? undefined : at === standIn ? "stand-in" : "wildcard";
   const written = cut ? whole.slice(0, whole.lastIndexOf("/", at) + 1) : whole;
-  const isPath = rest.kind === "link" ? written !== "" : PATH.test(written) && /^[^@(+[-]/.test(written);
+  const isPath =
+    rest.kind === "link"
+      ? written !== ""
+      : PATH.test(rest.isVague ? written.replaceAll(" ", "") : written) && /^[^@(+[-]/.test(written);
   if (!isPath || !/\p{L}/u.test(written) || written.includes("//")) return [];
   const isWord = !written.includes("/") && !hasExtension(written) && rest.kind !== "made" && rest.kind !== "link";
   if (isWord && !rest.isVague && !MAY_BE_FILE.test(written)) return [];
@@ -149,7 +156,7 @@ function importedIn(block: Block): Found[] {
   });
 }
 
-/** For the entries of a list or table under a label such as `**web/**`: that folder, as if a `cd` had entered it. */
+/** For the entries of a list or table under a label or item such as `**web/**`: that folder, as if a `cd` had entered it. */
 function labelledFolders({ blocks }: Markdown): (block: Block) => readonly string[] | undefined {
   const folders = new Map<object, readonly string[]>();
   blocks.forEach((label, index) => {
@@ -157,7 +164,8 @@ function labelledFolders({ blocks }: Markdown): (block: Block) => readonly strin
     const next = blocks[index + 1];
     if (folder && next && (next.item || next.kind === "row")) folders.set(groupOf(next), [folder]);
   });
-  return (block) => (block.kind === "code" ? undefined : folders.get(groupOf(block)));
+  const ofItemAbove = ({ item }: Block) => OPENING_FOLDER.exec(item?.list.parent?.blocks[0]?.text ?? "")?.slice(1);
+  return (block) => (block.kind === "code" ? undefined : (folders.get(groupOf(block)) ?? ofItemAbove(block)));
 }
 
 /** The plain names that open the items of a list, when what introduces the list names one folder. */
@@ -200,14 +208,19 @@ export const mentionsIn = memoize((markdown: Markdown): readonly Mention[] => {
       .filter(({ target }) => target.startsWith("mdc:"))
       .map(({ target, start, block }): Found => ({ kind: "span", text: target.slice(4), start: start + 4, block })),
     ...markdown.codeSpans
-      .filter(({ text, end }) => !text.includes(" ") && !isLinkText(end))
-      .map(({ text, start, block }): Found => ({ kind: "span", text, start, block })),
+      .filter(({ text, end }) => (!text.includes(" ") || WITH_SPACES.test(text)) && !isLinkText(end))
+      .map(({ text, start, block }): Found => ({ kind: "span", text, start, block, isVague: text.includes(" ") })),
     ...inCommands,
     ...drawn,
     ...inText,
     ...markdown.blocks.flatMap(importedIn),
   ];
   const folderOver = labelledFolders(markdown);
-  const paths = found.flatMap((one) => mention({ ...one, after: folderOver(one.block) ?? one.after }));
+  const paths = found.flatMap((one) => {
+    const placed = { ...one, after: folderOver(one.block) ?? one.after };
+    // `top-bar.tsx` and `username.go` only look like stand-ins, which history may show.
+    const mayBeReal = STAND_IN.test(one.text) && !PLAIN_STAND_IN.test(one.text) && hasExtension(one.text);
+    return [...mention(placed), ...(mayBeReal ? mention({ ...placed, isVague: true }, PLAIN_STAND_IN) : [])];
+  });
   return [...paths, ...markdown.blocks.flatMap(listedNames)];
 });

@@ -66,6 +66,13 @@ function outermost(missing: readonly MissingPath[]): MissingPath[] {
   return missing.filter((one) => one.mention.kind !== "drawn" || hasOwnFix(one) || !isInsideReported(one));
 }
 
+/** Where git knew the whole of what looked like a pattern, its folder is no second finding. */
+function withoutCut(missing: readonly MissingPath[]): MissingPath[] {
+  const placeOf = ({ mention }: MissingPath): string => `${mention.file.path} ${mention.start}`;
+  const whole = new Set(missing.filter(({ mention }) => !mention.cut).map(placeOf));
+  return missing.filter((one) => !one.mention.cut || !whole.has(placeOf(one)));
+}
+
 /** Once a move is reported, its doubtful mentions are too. Otherwise `--fix` would mend a few and call the rest clean. */
 function withEveryMention(missing: readonly MissingPath[]): MissingPath[] {
   const moves = missing.filter(
@@ -120,5 +127,5 @@ export const missingPaths: (project: Project) => readonly MissingPath[] = memoiz
     const severity = severityOfPath(facts);
     return severity ? [{ mention, path, removal, now, severity }] : [];
   });
-  return outermost(withEveryMention(missing));
+  return outermost(withEveryMention(withoutCut(missing)));
 });
