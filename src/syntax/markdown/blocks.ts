@@ -72,6 +72,9 @@ class KeepingLinksToFiles extends Tokenizer {
   }
 }
 
+/** An editor's agent may save a whole page inside such a fence. The model still reads it as the page. */
+const WRAPS_PAGE = /^(?:instructions|prompt|chatagent|chatmode|skill)$/;
+
 type Writable<T> = { -readonly [K in keyof T]: T[K] };
 
 /** The leaves of the document, in order. The parser gives no positions, so each piece is found again in the text. */
@@ -79,6 +82,7 @@ export function parseBlocks(text: string, bodyStart: number, lineAt: (offset: nu
   const blocks: Block[] = [];
   let cursor = bodyStart;
   let heading: Block | undefined;
+  let isUnwrapped = false;
 
   /** Inside lists and quotes the parser drops prefixes and widens tabs; the pieces between them are as written. */
   function seek(raw: string): Span {
@@ -133,7 +137,11 @@ export function parseBlocks(text: string, bodyStart: number, lineAt: (offset: nu
         const [opening = "", ...lines] = token.raw.trimEnd().split("\n");
         const closing = /^\s*(```|~~~)[`~]*$/.test(lines.at(-1) ?? "") ? lines.pop() : "";
         seek(opening);
-        add("code", seek(lines.join("\n")), { language: token.lang?.split(/[\s,{]/)[0]?.toLowerCase() ?? "" });
+        const language = token.lang?.split(/[\s,{]/)[0]?.toLowerCase() ?? "";
+        if (blocks.length === 0 && WRAPS_PAGE.test(language) && !isUnwrapped) {
+          isUnwrapped = true;
+          visit(lexBlocks(lines.join("\n")), quoted, item);
+        } else add("code", seek(lines.join("\n")), { language });
         seek(closing ?? "");
       } else if (token.type === "list") {
         const items: ListItem[] = [];

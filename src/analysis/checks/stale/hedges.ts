@@ -78,7 +78,7 @@ const NEW_CLAUSE =
   /^.*(?:[;|]|: (?=(?:[a-z]+ ){3})|[—–](?!\s*`?$)| - |[,:(] *(?:use|see|read|call|run|prefer|follow|check|edit|update|always|only|but|so|then|usa|ver|lee)\b|\b(?:unless|without|because|until|forget|skip|bypass)\b)/is;
 /** These describe a file that exists at least as often as they excuse one that does not. */
 const AMBIGUOUS = words(
-  "legacy|deprecated|old|was|were|previous|replaces|could|might|usually|typically|good|correct|antigu[oa]s?",
+  "legacy|deprecated|old|was|were|previous|replaces|could|might|usually|typically|good|correct|antigu[oa]s?|if (?:needed|applicable)|exists? (?:solely|only|to|because|so)",
 );
 /** After a name, only these can still be about it: "`a.ts` was removed", "`b.ts` (optional)". */
 const MAY_FOLLOW: readonly Hedge[] = ["gone", "optional", "elsewhere"];
@@ -109,7 +109,7 @@ const MARKS: readonly (readonly [Hedge, "lead" | "before" | "rest" | "header" | 
   // Inside quotation marks; in a table under "Example" and perhaps a caption; in a form such as `src/  # [Purpose]`.
   ["sample", "lead", /(?:^|[\s(])["“«](?:[^"”»]*\s)?`$|(?:^|[\s(])["“«][^"”»]*(?:\s|\]\()$/],
   ["sample", "before", /\n[^\w\n]*examples?[^\w\n]*\n\s*(?:[^|\s].*\r?\n\s*)?\|$/i],
-  ["sample", "comments", /# *\[[A-Z][a-z]/],
+  ["sample", "comments", /# +\[[A-Z][a-z]/],
   // After a rule on how to name things.
   ["sample", "lead", /\bnames (?:use|match|follow)\b|\bname \w+ \w+ (?:with|after|by)\b|\b(?:pre|suf)fix:/i],
   ["sample", "before", /\bnaming:.*(?:\r?\n+[-*] .*)+$/i],

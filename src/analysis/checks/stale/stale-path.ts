@@ -62,6 +62,14 @@ export const stalePath = defineCheck({
     "a bare name in plain text": afterDeleting("src/db/SeedLoader.cs", "Seeds come from SeedLoader.cs."),
     "a name that starts with N": afterDeleting("src/db/NavBar.tsx", "The menu is `src/db/NavBar.tsx`."),
     "a real name that looks like a stand-in": afterDeleting("src/ui/top-bar.tsx", "The menu is `src/ui/top-bar.tsx`."),
+    "on a page that was saved inside a fence": withoutSeed("````instructions\n# Shop\n\nRun `src/db/seed.ts`.\n````"),
+    "in a project that lists what git keeps": [
+      ...withoutSeed("Run `src/db/seed.ts`."),
+      { ".gitignore": "*\n!*/\n!*.ts\n!*.md\n!.gitignore\n" },
+    ],
+    "under a heading on style and naming": withoutSeed("## Style & Naming\n\n- Follow `src/db/seed.ts`."),
+    "to be edited if needed": withoutSeed("Change `src/db/seed.ts` if needed."),
+    "the maker of some output": afterDeleting("docs/style.md", "The output follows the rules from `docs/style.md`."),
     "a rare extension": afterDeleting("src/db/rules.pkl", "Limits are in `rules.pkl`."),
     "the title of a sample": withoutSeed("```ts\n// src/db/seed.ts\nseed();\n```"),
     "a list of folders that start with a slash": afterDeleting(
@@ -216,6 +224,7 @@ export const stalePath = defineCheck({
     "where new code goes": saying(`${known}Webhooks live in \`src/api/hooks/\`.`),
     "an import": afterDeleting("docs/style.md", "Follow @docs/style.md now."),
     "stand-ins": saying(`${known}- \`src/api/my-route.ts\`\n- \`src/api/{name}.ts\`\n- \`src/api/users.ts\``),
+    "a stand-in that was once a file": afterDeleting("example.js", "Bundle it with `pack example.js`."),
     "a made-up vendor": saying(`${known}- \`src/api/acme.ts\` signs in`),
     "to be created": saying("- `src/api/users.ts`\n- `src/api/orders.ts`\n- Create `src/api/carts.ts`"),
     "to be created or changed": saying(`${known}Files to create/modify:\n\n- \`src/api/carts.ts\``),

@@ -67,7 +67,9 @@ const REMOVED: Rules = {
     // "If it exists" excuses a file that is gone, not one that is somewhere else.
     (path) =>
       ABSENCES.some((hedge) => path.isCalled(hedge) && !(hedge === "optional" && path.wasTrue && path.hasMoved)),
-    (path) => path.isCalled("sample") || (path.isCalled("example") && (path.isBareName || !path.wasTrue)),
+    (path) => path.isCalled("example") && (path.isBareName || !path.wasTrue),
+    // Under "Style and naming", a whole path that was real is more often a pointer than a sample of a name.
+    (path) => path.isCalled("sample") && !(path.inInstructions && path.hasFirstFolder && path.isUnderStyle),
     (path) => !path.hasMoved && !path.wasSource && (path.isMade || (!path.isFile && path.isFilled)),
   ],
   doubts: [

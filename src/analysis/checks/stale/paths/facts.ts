@@ -155,6 +155,7 @@ export function factsOf(project: Project, absence: Absence) {
     /** How many paths of its list, table or diagram exist. */
     realNeighbours: found,
     isInSample: kind === "prose" && block.kind === "code",
+    isUnderStyle: /style\b.*\bnaming/i.test(block.heading?.text ?? ""),
     isPlanned: kind === "drawn" && PHASE.test(block.heading?.text ?? ""),
     hedges,
     isHedged: hedges.size > Number(hedges.has("unread")),

@@ -4,6 +4,7 @@ import type { Block } from "../../../../syntax/markdown/blocks.ts";
 import { type WrittenCommand, writtenCommands } from "../../../../syntax/markdown/commands.ts";
 import type { Markdown } from "../../../../syntax/markdown/markdown.ts";
 import { groupOf, introOf, isProse } from "../../../../syntax/markdown/sentences.ts";
+import { stemOf } from "../tree.ts";
 import { drawnPaths } from "./drawn-tree.ts";
 
 /**
@@ -66,7 +67,7 @@ const OPENING_FOLDER = /^\**`(\w[\w./-]{0,200}\/)`/;
 const WITH_SPACES = /^[\w.-]+\/[\w./-]*\w(?: \w[\w./-]*){1,6}(?:\.\w+|\/)$/;
 const OPENING_NAMES = /^(?:\*{0,2}`\w[\w-]{0,60}`\*{0,2}(?:, )?){1,20}(?=:| [—–(-]|$)/;
 
-const MAY_BE_FILE = /^\.?[\w-]+\.[a-z][\w.]*$|^\.[a-z][\w-]+$|^\w+file$|^(?:CODEOWNERS|LICENSE)$/;
+const MAY_BE_FILE = /^\.?[\w-]+\.[a-z][\w.]*$|\.(?:props|targets)$|^\.[a-z][\w-]+$|^\w+file$|^(?:CODEOWNERS|LICENSE)$/;
 /** A slash and one word is a route or a slash command more often than a folder. */
 const ROUTE = /^\/[^.]*[^./]$|^\/[^/.]*\/$/;
 const BARE_PATH =
@@ -105,6 +106,12 @@ function mention({ text, start, after = [], ...rest }: Found, standIns = STAND_I
   // A command that makes `src/models/<name>.ts` relies on the folder.
   const kind = cut && rest.kind === "made" && hasExtension(whole) ? "operand" : rest.kind;
   return [{ ...rest, kind, written, cut, pattern: cut && whole, isVague, start: start + prefix, after }];
+}
+
+/** Unlike `example.js`, `top-bar.tsx` may only look like a stand-in, which history can show. */
+function mayBeReal(text: string): boolean {
+  const word = STAND_IN.exec(text)?.[0].toLowerCase();
+  return word !== undefined && word !== stemOf(text) && !PLAIN_STAND_IN.test(text) && hasExtension(text);
 }
 
 const runsElsewhere = ({ words }: WrittenCommand): boolean => RUNS_ELSEWHERE.test(words[0]?.value ?? "");
@@ -218,9 +225,7 @@ export const mentionsIn = memoize((markdown: Markdown): readonly Mention[] => {
   const folderOver = labelledFolders(markdown);
   const paths = found.flatMap((one) => {
     const placed = { ...one, after: folderOver(one.block) ?? one.after };
-    // `top-bar.tsx` and `username.go` only look like stand-ins, which history may show.
-    const mayBeReal = STAND_IN.test(one.text) && !PLAIN_STAND_IN.test(one.text) && hasExtension(one.text);
-    return [...mention(placed), ...(mayBeReal ? mention({ ...placed, isVague: true }, PLAIN_STAND_IN) : [])];
+    return [...mention(placed), ...(mayBeReal(one.text) ? mention({ ...placed, isVague: true }, PLAIN_STAND_IN) : [])];
   });
   return [...paths, ...markdown.blocks.flatMap(listedNames)];
 });

@@ -31,7 +31,7 @@ export interface MissingPath {
 }
 
 const MAKES_NEXT =
-  /\b(?:creat\w+|genera\w*|crea(?:r|d[oa]s?)?|writes?|saves?|output|escrib(?:e|ir)|guardar?)\b[^\n.`]*`?$/i;
+  /\b(?:creat\w+|genera\w*|crea(?:r|d[oa]s?)?|writes?|saves?|output|escrib(?:e|ir)|guardar?)\b[^\n.`]*(?<!\b(?:of|from|by|using|with|via) )`?$/i;
 
 const isMade = ({ kind, file, start }: Located): boolean =>
   kind === "made" || (kind !== "run" && MAKES_NEXT.test(file.markdown.text.slice(Math.max(0, start - 60), start)));

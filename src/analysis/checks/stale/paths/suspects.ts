@@ -49,7 +49,9 @@ function withoutIgnored(project: Project, suspects: readonly Suspect[]): Suspect
   const { repository } = project;
   const spellings = ({ mention, formerly = likeliest(mention) }: Suspect): string[] =>
     // Not `path/`: git matches that against a blank line of a .gitignore with CRLF.
-    boundaryOf(treeOf(project), formerly) || mention.fromAbove ? [] : [formerly, `${formerly}/x`];
+    boundaryOf(treeOf(project), formerly) || mention.fromAbove
+      ? []
+      : [formerly, ...(hasExtension(formerly) ? [] : [`${formerly}/x`])];
   const ignored = repository && ignoredAmong(repository, [...new Set(suspects.flatMap(spellings))], "untracked");
   return suspects.filter((suspect) => !spellings(suspect).some((path) => ignored?.has(path)));
 }
