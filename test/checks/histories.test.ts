@@ -12,7 +12,7 @@ const cases = fs
   .map((line) => JSON.parse(line));
 
 /** Cases that `check` still gets wrong. Take one off the list when it starts to pass. */
-const MISSED = ["name-test-filter-prefix", "name-short-lowercase-call", "name-gradle-module"];
+const MISSED = ["name-test-filter-prefix"];
 
 test.each(cases)("$id", ({ id, commits, file, subject, want }) => {
   const repo = scratch(commits);

@@ -44,29 +44,44 @@ const IMPORT = /^\s*(?:import|use|from|using|require)\b|= (?:await import|requir
 /** The text before and after a name, in each way that common languages define one. */
 const DEFINITIONS: readonly (readonly [before: RegExp, after: RegExp])[] = [
   [
-    /\b(?:fn|func|fun|def[np]?|define|function\*?|class|struct|enum|trait|interface|protocol|type|record|object|actor|(?:def)?module|mod|macro_rules!|const|static|case|TABLE|VIEW|EXISTS|^(?:var|let|val))\s+(?:\([^)]*\) |[\w<>]+\.)?$/,
+    /\b(?:fn|func|fun|def[np]?|define|function\*?|class|struct|enum|trait|interface|protocol|type|record|object|actor|(?:def)?module|mod|macro_rules!|const|static|case|TABLE|VIEW|EXISTS|^(?:var|let|val))\s+(?:\([^)]*\) |[\w<>]+[.:])?$/,
     /^/,
   ],
   // A method or field after its modifiers and type.
-  [/^\s*(?:public|private|protected|internal|pub|export|async|override)\b(?:[^=(:]|::)*\s\$?$/, /^\s*[(:=;{<]/],
+  [
+    /^\s*(?:public|private|protected|internal|pub|export|async|override|static|abstract)\b(?:[^=(:]|::)*\s\$?$/,
+    /^\s*[(:=;{<]/,
+  ],
   // An attribute that is set.
   [/^\s*(?:self\.|this\.|(?:module\.)?exports\.|@)$/, /^(?:: [^=]+)? = /],
   // A function or method after its type.
-  [/^\w[\w ]* \**$/, /^\([^;]*[){,]\s*$/],
+  [/^\w[\w ]* [*&]*(?:\w+::)*$/, /^\([^;]*[){,]\s*$/],
   [/^\s+(?:void|int|bool\w*|[A-Z][\w<>[\]?]*) $/, /^\([^;]*\{\s*$/],
   // A shell's function, a top-level variable of Dart, and an option of CMake.
   [/^$/, /^ ?\(\) *\{/],
   [/^(?:late )?final (?:\S+ )?$|^\s*option\($/, /^ /],
+  // A type of a schema, another name for a type, and another name for what is imported or exported.
+  [/^\s*(?:model|message|rpc|service|union|typealias) $|^(?:typedef .*|\}) \*?$/, /^ ?[{(=;]/],
+  [/^\s*\w+ as $|^export \{.* as $/, /^(?:,| \}|$)/],
+  // A field or an interface's method: of Go, of TypeScript, of Swift or Kotlin, and of a table.
+  [/^\t$/, /^(?:\(.*\))? +\(?[*[\]]*\w[\w.*, ]*\)?\s*(?:\/\/|$)/],
+  [/^\s+$/, /^\??\(.*\): .*;$/],
+  [/^\s+va[rl] $/, /^: /],
+  [/^\s+"?$/, /^"? +(?:TEXT|(?:BIG)?INT|VARCHAR|BOOL|TIMESTAMP|UUID|JSON)/],
   // A test with a title, and a constant in a block of Go.
   [/^\s*(?:test|it|describe|bench\w*)\(["'`]$|^\t$/, /^(?:["'`],|\s*$)/],
   // A key, variable, method or Go field that opens its line.
   [/^\s*(?:- |--|["']|# ?)?$/, /^["']?\??(?:\s*\??[:=](?![:=])|(?:<.*>)?\(.*\)(?::.*)? \{\s*$|\s+[\w*[].*`)/],
 ];
 
+/** In other languages, a name alone on its line is as often one of several imports. */
+const [LISTS_MEMBERS, ENUM_MEMBER] = [/\.(?:rs|java|kt|cs)$/, /^\s+[A-Z]\w+(?:\([^()]*\)| = \d+)?,$/];
+
 /** Whether a line of code gives `name` its meaning rather than using it. */
-export function defines(line: string, name: string): boolean {
+export function defines(line: string, name: string, path = ""): boolean {
   const at = line.length > 400 ? -1 : line.search(wordPattern(name));
   if (at === -1 || IMPORT.test(line) || line.slice(0, at) === "export default ") return false;
+  if (LISTS_MEMBERS.test(path) && at === line.search(/\S/) && ENUM_MEMBER.test(line)) return true;
   return DEFINITIONS.some(
     ([before, after]) => before.test(line.slice(0, at)) && after.test(line.slice(at + name.length)),
   );

@@ -2,9 +2,18 @@ import { cited } from "../../../host/history.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import type { Project } from "../project.ts";
 import { definersOf } from "./names/code.ts";
+import type { NameRemoval } from "./names/history.ts";
+import { wordsOfName } from "./names/mentions.ts";
 import { type MissingName, missingNames } from "./names/missing.ts";
 import { lookalikeOf } from "./names/never-there.ts";
 import { causedBy, placeOf } from "./paths/claim.ts";
+
+/** In a file that was rewritten, two functions may have no more in common than their parameters. */
+function likelyHeir(name: string, { renamedTo, removed, allRemoved }: NameRemoval): string | undefined {
+  const [before, after] = [wordsOfName(name), wordsOfName(renamedTo ?? "")];
+  const isAlike = 2 * before.filter((word) => after.includes(word)).length >= Math.max(before.length, after.length);
+  return isAlike || allRemoved.length <= 10 + 3 * removed.length ? renamedTo : undefined;
+}
 
 function wordingOf(project: Project, missing: MissingName): Pick<Claim, "message" | "fix"> {
   const { name, written, home, removal, file, start } = missing;
@@ -18,7 +27,8 @@ function wordingOf(project: Project, missing: MissingName): Pick<Claim, "message
       : "correct the name, or remove the mention.";
     return { message: `${subject} is not in ${place}.`, fix };
   }
-  const replaced = removal.renamedTo && `write \`${removal.renamedTo}\`, if that is what replaced it.`;
+  const heir = likelyHeir(name, removal);
+  const replaced = heir && `write \`${heir}\`, if that is what replaced it.`;
   if (missing.isGone) {
     return {
       message: `${subject} is no longer in the code: it left ${removal.file} in ${cited(removal)}.`,
@@ -36,8 +46,10 @@ function wordingOf(project: Project, missing: MissingName): Pick<Claim, "message
 }
 
 function claimOf(project: Project, missing: MissingName): Claim {
-  const { name, severity, removal } = missing;
-  return { at: placeOf(missing), severity, cause: name, ...causedBy(removal), ...wordingOf(project, missing) };
+  const { file, severity, removal } = missing;
+  // The names of a page that no code ever had are mended in one reading of it.
+  const cause = { cause: file.path, change: "review", ...causedBy(removal) };
+  return { at: placeOf(missing), severity, ...cause, ...wordingOf(project, missing) };
 }
 
 const edited = (text: string, path: string, before: string, after: string, more: ExampleFiles = {}): ExampleFiles[] => [
@@ -82,6 +94,7 @@ export const staleName = defineCheck({
       'export * from "./tax";',
     ),
     "never in its file": { "AGENTS.md": "Rates are `TAX_RATES` in `src/cart.ts`.", "src/cart.ts": "const RATES = [];" },
+    "a place to edit": { "AGENTS.md": "1. `src/cart.ts`: add the new rate to `TAX_RATES`.", "src/cart.ts": "" },
     "one word more than a class of the project": {
       "AGENTS.md": "Imports run in `ImportDataJob`.",
       "import_job.rb": "class ImportJob\nend",

@@ -11,7 +11,7 @@ import { groupOf } from "../../../../syntax/markdown/sentences.ts";
 import { manifestsOf } from "../../manifests.ts";
 import type { Project } from "../../project.ts";
 import { type Located, locatedIn } from "../paths/locate.ts";
-import { isBelow, parentOf, treeOf } from "../tree.ts";
+import { isBelow, nameOf, parentOf, treeOf } from "../tree.ts";
 import { askedNames, definersOf, filesWithName, sourceAt } from "./code.ts";
 import { CONSTANT, codeFileOf, isDistinctive, mentionedNames, type NameMention, pathsByBlock } from "./mentions.ts";
 
@@ -24,13 +24,14 @@ interface Tally {
   readonly absent: number;
 }
 
-/** For each list, table or paragraph, and for each section. */
+/** For each list, table or paragraph, and for each section and page. */
 const talliesOf = memoize((project: Project) => {
   const asked = new Set(askedNames(project));
   const namesIn = memoize((_place: object): NameMention[] => []);
   for (const one of mentionedNames(project)) {
     if (one.form !== "span" || !isDistinctive(one.name)) continue;
-    for (const place of [groupOf(one.block), one.block.heading ?? one.file]) namesIn(place).push(one);
+    for (const place of new Set([groupOf(one.block), one.block.heading ?? one.file, one.file]))
+      namesIn(place).push(one);
   }
   const isDefined = ({ name, home }: NameMention): boolean =>
     [...treeOf(project).withStemOf(name), ...definersOf(project, name)].some(isSource) ||
@@ -50,15 +51,19 @@ const talliesOf = memoize((project: Project) => {
   };
 });
 
-const JOINED_BEFORE = /`\**(?:, | ?\/ ?| \+ |,? and )\**`$/;
-const JOINED_AFTER = /^[^`]*`\**(?:, | ?\/ ?| \+ |,? and )\**`/;
+/** The next name of a series. A plain word does not count: nothing shows whether the project defines it. */
+const JOINED_BEFORE = /(?:\w[A-Z_]\w*|\))`\**(?:, | ?\/ ?| \+ |,? and )\**`$/;
+const JOINED_AFTER = /^[^`]*`\**(?:, | ?\/ ?| \+ |,? and )\**`\w+[A-Z_(.]/;
+const EDIT_THERE = /(?:\b(?:add|append|register)\b[^.;`]* to|\b(?:within|inside|in)) (?:the )?`$/i;
+const EDIT_IN_FUNCTION = /\b(?:Add|Register|Implement|Handle)\b[^.;`]* (?:within|inside|in) (?:the )?`$/;
 const ABOUT_ENVIRONMENT = /\benv(?:ironment)?[ -]var/i;
+const ABOUT_NAMING = /\b(?:naming|camelCase|PascalCase|snake_case)\b/i;
 const ABOUT_STYLE = /\bimports?\b|style|convention|typing|naming/i;
 
 /** How a name stands in its text. Undefined if its code span holds more than the name and its parameters. */
 function shapeOf({ name, block, start, opensEntry, isCall }: NameMention) {
   const at = start - block.start;
-  const [lead, rest] = [block.text.slice(Math.max(0, at - 20), at), block.text.slice(at + name.length, at + 300)];
+  const [lead, rest] = [block.text.slice(Math.max(0, at - 60), at), block.text.slice(at + name.length, at + 300)];
   if (!lead.endsWith("`") || !/^(?:\([^`="']*\)[^`]*)?`/.test(rest)) return undefined;
   // An item that goes on as a sentence is a step, whose subject may be only a manner of speaking.
   const isEntry = opensEntry && !/^[^`]*`\** [a-z]/.test(rest);
@@ -71,8 +76,11 @@ function shapeOf({ name, block, start, opensEntry, isCall }: NameMention) {
 export function isAmongOwn(project: Project, one: NameMention): boolean {
   const { name, file, block, isCall } = one;
   const { isEntry, isInSeries, mayBeKey } = shapeOf(one) ?? {};
-  if (!isEntry && !isInSeries) return false;
+  if ((!isEntry && !isInSeries) || ABOUT_NAMING.test(`${nameOf(file.path)} ${block.text}`)) return false;
   const { ofAll, ofEntries, ofConstants } = talliesOf(project);
+  // A page with so many names that the code lacks is the reference of some library, of which the project uses a part.
+  const page = ofAll(file);
+  if (page.absent >= Math.max(10, (page.defined + page.used) / 2)) return false;
   if (CONSTANT.test(name)) {
     if (!ABOUT_ENVIRONMENT.test(`${block.heading?.text} ${block.header?.text}`)) return false;
     const { defined, used, absent } = ofConstants(groupOf(block));
@@ -102,6 +110,12 @@ export function isUnderFile(project: Project, one: NameMention): boolean {
   const label = pathsOf(block).slice(0, 1).some(isSubject) ? block : (isCall || shape.isEntry) && block.heading;
   const [only, other] = label ? pathsOf(label) : [];
   return only !== undefined && !other && isSource(codeFileOf(project, only) ?? "");
+}
+
+/** Whether a step sends the reader there: "`routes.ts`: add it to `ROUTES`", or "Register it in `mountAll()`". */
+export function isPlaceToEdit({ block, start, home, isCall }: NameMention): boolean {
+  const lead = block.text.slice(Math.max(0, start - block.start - 80), start - block.start);
+  return home ? isSource(home.path) && EDIT_THERE.test(lead) : isCall && EDIT_IN_FUNCTION.test(lead);
 }
 
 /** Whether a sample imports it from a module or package of this project, all of whose exports stand in the code. */

@@ -3,6 +3,7 @@ import { isInside, join } from "../../../../host/paths.ts";
 import { agents } from "../../../../knowledge/agents/all.ts";
 import {
   defines,
+  isDefinedIn,
   isImportedIn,
   isSettings,
   isSource,
@@ -65,7 +66,9 @@ const speaksOfTests = memoize(({ heading, text }: Block) => ABOUT_TESTS.test(`${
 function roleOf(project: Project, { name, written, earlier, removal, wasModule }: RemovedName): Role {
   const lines = [...earlier.map(({ text }) => text), ...removal.removed];
   // Alone on its line, it is an enum's member or an import, and only a member is written with a qualifier.
-  const definitions = lines.filter((line) => defines(line, name) || (written !== name && line.trim() === `${name},`));
+  const definitions = lines.filter(
+    (line) => defines(line, name, removal.file) || (written !== name && line.trim() === `${name},`),
+  );
   if (wasModule || definitions.some((line) => TOP_LEVEL.test(line))) return "export";
   if (definitions.some((line) => !LOCAL.test(line))) return "member";
   if (lines.some((line) => receives(line, name))) return "string";
@@ -101,6 +104,8 @@ function mayBeNamesake(project: Project, one: RemovedName, role: Role): boolean 
   const gained = (word: string): boolean =>
     removal.added.some((line) => line.includes(word)) &&
     !removal.allRemoved.some((line) => wordPattern(word).test(line));
+  const nestsKey = (path: string): boolean =>
+    isSettings(path) && name.split(".").every((key) => isDefinedIn(sourceAt(project, path).text, key));
   const hasShorter = (rest: string): boolean => filesOf?.(rest).size !== 0 && (!wasReadBySource(one) || gained(rest));
   return (
     CALLBACK.test(name) ||
@@ -113,6 +118,8 @@ function mayBeNamesake(project: Project, one: RemovedName, role: Role): boolean 
     (role !== "string" &&
       wasOnlyIn((path) => TOOLS_SETTINGS.test(path)) &&
       !removal.removed.some((line) => JOB.test(line))) ||
+    // A file of settings spells `mail.sender` as one key inside another.
+    lastWordOf(name).some((word) => [...(filesOf?.(word) ?? [])].some(nestsKey)) ||
     // A test's filter also matches longer names.
     (one.form === "command" && isAboutTests && sourceAt(project, removal.file).text.includes(name)) ||
     // A tool comes from some server, and an inner function of the same name was not it.
@@ -143,10 +150,12 @@ function isWrongPlace({ home, form, wasThereThen }: RemovedName, role: Role): bo
 }
 
 /** Most samples show a style, whatever names they use. A project's main notes are more often about its own code. */
-function isSampleOfOwnCode(project: Project, one: RemovedName): boolean {
+function isSampleOfOwnCode(project: Project, one: RemovedName, role: Role): boolean {
   const { written, file, block, removal } = one;
   const isFileKept = treeOf(project).has(removal.file);
   if ((isFileKept && removal.renamedTo) || isImportedFromOwn(project, one)) return true;
+  // A function that no file exported stands for the reader's own.
+  if (role === "member" && one.isCall && written === one.name) return leftHome(one);
   const isInOwnNotes = file.kind === "instructions" && originOf(project, file) === "own";
   return (
     block.kind === "code" && (isFileKept ? isInOwnNotes || leftHome(one) : isInOwnNotes && QUALIFIED.test(written))
@@ -161,17 +170,19 @@ function isSameName(project: Project, one: RemovedName, role: Role): boolean {
   const isFileKept = treeOf(project).has(removal.file);
   // A line that was edited after the removal may mean something else, or come with the skill that brings the file back.
   const isBoldSubject = block.text.startsWith(`**${name}**`);
-  const isMarkedAsCode = form !== "plain" || isBoldSubject;
+  const isMarkedAsCode = form !== "plain" || isBoldSubject || (role === "export" && /^[a-z]/.test(name));
   const wasNamedThen = one.wasThereThen && isMarkedAsCode && role !== "local";
   const wasOwnVariable =
     form === "span" && VARIABLE.test(name) && isFileKept && wasReadBySource(one) && !mayBeComposed(project, name);
-  const wasMeant = isOlderLine || (!isPrompt(file) && (wasNamedThen || wasOwnVariable));
+  const isLasting = !isPrompt(file) || (isFileKept && role === "export");
+  const wasMeant = isOlderLine || (isLasting && (wasNamedThen || wasOwnVariable));
   if (!wasMeant && !isSingledOut) return false;
-  if (form === "sample") return isSampleOfOwnCode(project, one);
+  if (form === "sample") return isSampleOfOwnCode(project, one, role);
   // A name that is not marked as code may be a word of the prose, and a shell's variable may be the reader's own.
   if (form === "plain" && !isSingledOut && (role === "local" || (isPrompt(file) && !one.isCall))) return false;
   const isShellVariable = block.kind === "code" && VARIABLE.test(name) && !file.markdown.text.endsWith("-D", one.start);
-  if (isShellVariable && (!isOlderLine || isPrompt(file) || !wasReadBySource(one))) return false;
+  const isReadByPage = ["$", "${", "env:"].some((sign) => file.markdown.text.includes(sign + name));
+  if (isShellVariable && (!isOlderLine || isPrompt(file) || isReadByPage || !wasReadBySource(one))) return false;
   if (role === "export") return true;
   if (role === "use") return removal.renamedTo !== undefined;
   if (role === "local") return isFileKept && (isSingledOut || !isPrompt(file));

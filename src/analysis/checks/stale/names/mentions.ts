@@ -49,19 +49,32 @@ const CAPITALISED = /^[A-Z](?:[a-z]+|[A-Z]+)$/;
 export const CONSTANT = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/;
 /** A script, a module or an event in plain words, such as `build:docs`. */
 const WITH_COLONS = /^:?[a-z]+(?::[a-z]+)+$/;
-/**
- * What surrounds a name and would hide it: a test's file, an image's or package's owner, an arity, a tag's brackets, a
- * Go subtest, and the `-D` of a build option.
- */
-const AROUND_NAME =
-  /(?<![\w./-])(?:[\w./-]{1,200}\.\w+::|(?:[\w-]+(?:\.[a-z]+)+(?:\/[\w-]+)*|@[\w-]+)\/(?![\w-]+[/.])|[\w-]+\/(?=[\w-]+:[a-z]))|\/\d$|^<(?=[A-Z][a-z]+[A-Z])|(?<=^<[A-Z]\w+)>$|\/(?<=-run[ =]["']?\^?\w+\$?\/)\S*|(?<!\S)-D(?=[A-Z]+_)/g;
+/** What surrounds a name and would hide it. */
+const AROUND_NAME = new RegExp(
+  [
+    // A test's file, and the owner of an image or a package.
+    /(?<![\w./-])(?:[\w./-]{1,200}\.\w+::|(?:[\w-]+(?:\.[a-z]+)+(?:\/[\w-]+)*|@[\w-]+)\/(?![\w-]+[/.])|[\w-]+\/(?=[\w-]+:[a-z]))/,
+    // An arity, a Go subtest, the `-D` of a build option, and an arrow.
+    /\/\d$|\/(?<=-run[ =]["']?\^?\w+\$?\/)\S*|(?<!\S)-D(?=[A-Z]+_)|->/,
+    // The brackets of a tag, and those of a type's arguments.
+    /^<(?=[A-Z][a-z]+[A-Z])|[<[](?<=\w.)(?=[\w, ]*[a-z][A-Z]\w+[>\]])|>(?<=^<[A-Z]\w+>$|\w<[\w, ]{1,80}>)/,
+    // The marks of an attribute or a variable.
+    /^#?\[(?=\w+\]$)|^\$\{?(?=[A-Z]+_\w+\}?$)|\}(?<=^\$\{\w+\})/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "g",
+);
+/** The `core:api` of `./gradlew :core:api:test`. */
+const GRADLE_MODULE = /(?<=gradlew? (?:\S+ ){0,8}:)[\w:-]+(?=:\w+(?![\w:]))/g;
 /** No word of a language looks like this: camelCase, snake_case, or PascalCase of several words. */
 export const isDistinctive = (name: string): boolean => /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[a-zA-Z\d]_[a-zA-Z]/.test(name);
 export const wordsOfName = (name: string): string[] => name.split(/(?<=[a-z\d])(?=[A-Z])|[_-]/);
 const STAND_IN =
   /^(?:[mM]y|[yY]our|[sS]ome|[fF]oo|[bB]ar|YOUR|MY)(?![a-z])|(?:Your|_your|Foo|_foo)(?![a-z])|[a-z_][XYN](?![a-z\d]|[A-Z](?!y[A-Z]))|[xX]xx|XXX|^[eE]xample|^(?:camel|Pascal|snake_|UPPER_|SCREAMING_SNAKE_|UPPER_SNAKE_)(?:[cC]ase|CASE)$/;
-/** Not PascalCase, which outside a code span is a product's name. */
-const NAME_IN_PROSE = /(?<=^|[\s(*])(?:[a-z]{2,}[A-Z]|[a-zA-Z\d]+_[a-zA-Z])\w{1,80}(?=(?:\(\))?[*.,:;)]*(?:\s|$))/g;
+/** Outside a code span, PascalCase is a product's name unless the next word says otherwise. */
+const NAME_IN_PROSE =
+  /(?<=^|[\s(*[])(?:(?:[a-z]{2,}[A-Z]|[a-zA-Z\d]+_[a-zA-Z])\w{1,80}(?=(?:\(\))?[*.,:;)]*(?:\s|$|\]\())|[A-Z][a-z]+[A-Z]\w{1,80}(?= (?:class|component|struct|interface|trait|enum)\b))/g;
 const SHELL = /^(?:bash|sh|shell|zsh|console|powershell|pwsh)$/;
 const SAMPLE_OF_TEXT = /^(?:md|markdown|diff|gitignore)$/;
 /** In a sample, these introduce a name of the sample's own. */
@@ -97,15 +110,19 @@ function formInSpan(lead: string): Found["form"] {
 
 function namesInCode(code: string, offset: number, block: Block, form: Found["form"]): Found[] {
   const text = code.replace(AROUND_NAME, blank);
-  return Array.from(text.matchAll(WITH_COLONS.test(text) ? /\w.*/g : QUALIFIED)).flatMap(({ 0: written, index }) => {
+  const words = [...text.matchAll(WITH_COLONS.test(text) ? /\w.*/g : QUALIFIED)];
+  const modules = text.includes("gradle")
+    ? [...text.matchAll(GRADLE_MODULE)].filter(([name]) => name.includes(":"))
+    : [];
+  return [...words, ...modules].flatMap(({ 0: written, index }) => {
     const rest = text.slice(index + written.length, index + written.length + 2);
     const isInPath = text[index - 1] === "/" || rest.startsWith("/") || hasExtension(written);
     if (isInPath || written.length > 80) return [];
     const isWholeSpan = form === "span" && /^:?$/.test(text.slice(0, index)) && /^(?:$|[(:!=]| =|\.[{<])/.test(rest);
     const isCall = /^!?\(/.test(rest);
     const lead = isWholeSpan && groupOf(block) !== block ? block.text.slice(0, offset - block.start) : "";
-    return searchable(written, isCall, isWholeSpan || text.endsWith(" -m ", index))
-      .filter(({ name }) => name.length >= 4 && !STAND_IN.test(name))
+    return searchable(written, isCall, isWholeSpan || text.endsWith(" -m ", index) || /\w:\w/.test(written))
+      .filter(({ name }) => name.length >= (isCall ? 3 : 4) && !STAND_IN.test(name))
       .map(({ name, at }) => ({
         name,
         written,
@@ -178,7 +195,9 @@ function homeOf(project: Project, found: Found, pathsOf: (block: Block) => reado
   // A list of names is often about the file in the line above it.
   const label = paths.length === 0 && found.opensEntry ? introOf(block) : block;
   const [only, other] = label && label.text.length <= 300 ? pathsOf(label) : [];
-  const path = only && !other ? codeFileOf(project, only) : undefined;
+  // In `DEBUG=1 bin/serve`, the variable is set for the program, which need not name it.
+  const isSet = block.text[start - block.start + name.length] === "=" && CONSTANT.test(name);
+  const path = only && !other && !isSet ? codeFileOf(project, only) : undefined;
   return homeOfQualifier(project, found) ?? (path ? { path, tie: "listed" } : undefined);
 }
 

@@ -17,10 +17,12 @@ export interface MissingName extends NameMention {
   readonly removal?: NameRemoval;
 }
 
-/** The file in which a name was defined, or else one in which it was used. */
-function likeliestFile(name: string, earlier: readonly EarlierLine[]): string | undefined {
+/** The file in which a name was defined, or else used. One that has gone may only have moved, with the name in it. */
+function likeliestFile(project: Project, name: string, earlier: readonly EarlierLine[]): string | undefined {
   const rank = ({ text, path, isFromThen }: EarlierLine): number =>
-    4 * Number(defines(text, name)) + 2 * Number(!TEST_FILE.test(path)) + Number(isFromThen);
+    (defines(text, name, path) ? 8 + 2 * Number(treeOf(project).isFile(path)) : 0) +
+    4 * Number(!TEST_FILE.test(path)) +
+    Number(isFromThen);
   return earlier.toSorted((a, b) => rank(b) - rank(a))[0]?.path;
 }
 
@@ -52,8 +54,13 @@ function pastsOf(project: Project, repository: Repository, suspects: readonly Na
     const module = isGone(name) ? moduleOf(name) : undefined;
     // A walk of a file's history is slow, and a name that the code only ever used is a library's.
     const mayBeOwn =
-      module || /[.:]/.test(mention.written) || earlier.some(({ text }) => defines(text, name) || receives(text, name));
-    const files = [home && isFile(home.path) ? home.path : [], (mayBeOwn && likeliestFile(name, earlier)) || []].flat();
+      module ||
+      /[.:]/.test(mention.written) ||
+      earlier.some(({ text, path }) => defines(text, name, path) || receives(text, name));
+    const files = [
+      home && isFile(home.path) ? home.path : [],
+      (mayBeOwn && likeliestFile(project, name, earlier)) || [],
+    ].flat();
     return { mention, earlier, files, module };
   });
   const removalOf = nameRemovals(

@@ -1,24 +1,24 @@
-import { isDefinedIn, isSettings } from "../../../../knowledge/content/definitions.ts";
+import { isDefinedIn, isSettings, isSource } from "../../../../knowledge/content/definitions.ts";
 import type { Project } from "../../project.ts";
 import { isGeneric, isPrompt } from "../files-in-use.ts";
 import { type Hedge, hedgesAt } from "../hedges.ts";
 import { originOf } from "../page-origin.ts";
-import { hasExtension, isPage } from "../paths/mentions.ts";
 import { pointsOfHedges } from "../score.ts";
 import { nameOf, treeOf } from "../tree.ts";
-import { isAmongOwn, isImportedFromOwn, isUnderFile } from "./claimed.ts";
+import { isAmongOwn, isImportedFromOwn, isPlaceToEdit, isUnderFile } from "./claimed.ts";
 import { filesOfNames, mayBeComposed, sourceAt, withoutPrefix } from "./code.ts";
 import { CONSTANT, isDistinctive, type NameMention, pathsCalled, wordsOfName } from "./mentions.ts";
+import { mayBeRecord } from "./stance.ts";
 
 // Most names that no version of the code has are a library's, or made up. These are the few that claim to be its own.
 
-/** `ImportJob` for `ImportDataJob`: the name without one of its middle words, where a file of code is called that. */
+/** `ImportJob` for `ImportDataJob`: the name without one of its middle words, where a file of code is called that and has it. */
 export function lookalikeOf(project: Project, name: string): string | undefined {
   const words = /^[A-Z][^_]+$/.test(name) ? wordsOfName(name) : [];
   const shorter = words.slice(1, -1).map((_, index) => words.toSpliced(index + 1, 1));
-  return shorter
-    .find((parts) => pathsCalled(project, parts).some((path) => hasExtension(path) && !isPage(path)))
-    ?.join("");
+  const isInItsFile = (parts: string[]): boolean =>
+    pathsCalled(project, parts).some((path) => isSource(path) && sourceAt(project, path).text.includes(parts.join("")));
+  return shorter.find(isInItsFile)?.join("");
 }
 
 /** Whether the text puts it in a file of code. In a file of settings, the text may be telling what to set. */
@@ -41,8 +41,9 @@ export function severityOfUnknown(project: Project, one: NameMention): "warning"
   if (!isDistinctive(name) || written !== name || /[a-z]Name$/.test(name)) return undefined;
   const isClaimed =
     block.kind === "code" ? isImportedFromOwn(project, one) : isAmongOwn(project, one) || isUnderFile(project, one);
-  if (!isClaimed && (block.kind === "code" || (!isPlaced(project, one) && !lookalikeOf(project, name))))
-    return undefined;
+  const isEdited = isPlaceToEdit(one);
+  const isTied = block.kind !== "code" && (isEdited || isPlaced(project, one) || lookalikeOf(project, name));
+  if (!isClaimed && !isTied) return undefined;
   const mayExist =
     [name, ...withoutPrefix(name)].some((word) => filesOfNames(project)?.(word).size !== 0) ||
     (isClaimed && mayBeComposed(project, name)) ||
@@ -51,7 +52,10 @@ export function severityOfUnknown(project: Project, one: NameMention): "warning"
     (isClaimed && project.files().some((path) => nameOf(path).startsWith(name))) ||
     // A page that shows how to write a name may tell how to use or remove it before the code has it.
     file.markdown.blocks.some(({ kind, text }) => kind === "code" && isDefinedIn(text, name));
-  const hedges = [...hedgesAt(file.markdown, block, start)];
+  // What a step creates or writes is not the place where it does so.
+  const hedges = [...hedgesAt(file.markdown, block, start)].filter(
+    ([hedge]) => !isEdited || (hedge !== "created" && hedge !== "written"),
+  );
   const doubt = pointsOfHedges(
     hedges.filter((hedge) => !isClaimed || !describesIt(one, ...hedge)),
     false,
@@ -59,5 +63,5 @@ export function severityOfUnknown(project: Project, one: NameMention): "warning"
   if (mayExist || isGeneric(file) || doubt < -4) return undefined;
   // A prompt often has the agent write the name. A kit's page would not have the project's names around it.
   const isOwnPage = !isPrompt(file) && (isClaimed || originOf(project, file) !== "borrowed");
-  return doubt === 0 && isOwnPage ? "warning" : "info";
+  return doubt === 0 && isOwnPage && !mayBeRecord(one) ? "warning" : "info";
 }
