@@ -9,7 +9,7 @@ import { type Located, locatedIn } from "./paths/locate.ts";
 import { pointsOfHedges } from "./score.ts";
 import { isBelow, nameOf, parentOf, treeOf } from "./tree.ts";
 import { outdatedVersions } from "./versions/outdated.ts";
-import { changesSinceWritten, isNewlyWritten } from "./when-written.ts";
+import { changesSinceWritten } from "./when-written.ts";
 
 const COUNT =
   /(?<![\w.,~+<>≤-])(?<!(?:least|most|over|about|than|to|max|first|last|top|needs|requires) )(\d{1,4}) (?:[A-Za-z-]+ ){0,2}?([a-z]+)s\b/g;
@@ -61,8 +61,9 @@ function* changedCounts(project: Project, paths: readonly Located[]): Generator<
       .map(([kind]) => today.get(kind) ?? 0);
     if (counts.length === 0 || counts.includes(count) || counts.includes(0)) continue;
     const now = Math.min(...counts);
-    // A count is a hint of size, and one that is off by a little misleads nobody.
-    const severity = Math.abs(now - count) * 4 >= count && isNewlyWritten(project, said) ? undefined : "info";
+    // A count that is off by a little misleads nobody, and in a diagram or a table it is only a hint of size.
+    const isHint = one.block.kind === "code" || one.block.kind === "row";
+    const severity = isHint || Math.abs(now - count) * 4 < count ? "info" : undefined;
     const message = `This says ${said}, but ${folder}/ now has ${now}.`;
     yield { at: placeOf(one), message, severity, fix: `write ${now}, or leave the count out.` };
   }
@@ -80,7 +81,7 @@ const afterAdding = (text: string): ExampleFiles[] => [
 export const staleValue = defineCheck({
   code: "stale-value",
   severity: "warning",
-  what: "An instruction quotes the value of a constant or key, or the number of files in a folder, and git shows that it has changed since. A count is a suggestion, unless one of the last eight commits wrote it.",
+  what: "An instruction quotes the value of a constant or key, or the number of files in a folder, and git shows that it has changed since. A count in a diagram or a table is a suggestion.",
   why: "The agent reasons from the old value, and may write it back into the code or its tests.",
   fix: "Write the present value, or leave it out: the agent can read it where it is set.",
   *find(project) {

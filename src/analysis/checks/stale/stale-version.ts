@@ -9,7 +9,7 @@ const onReact = (range: string, text: string): ExampleFiles => ({
 export const staleVersion = defineCheck({
   code: "stale-version",
   severity: "warning",
-  what: "An instruction file gives the version of a language, a dependency or the project itself, and the repository has moved on to a later one. Looser wording counts where git shows that the manifest had just that version when the line was written. A language's patch and a tool's minor version are suggestions, unless one of the last eight commits wrote the line.",
+  what: "An instruction file gives the version of a language, a dependency or the project itself, and the repository has moved on to a later one. Looser wording counts where git shows that the manifest had just that version when the line was written. Without that, a language's patch and a tool's minor version are suggestions.",
   why: "The agent writes code for the release that it was told, with the APIs that the later one has dropped.",
   fix: "Write the present version, or leave it out: the agent can read the manifest.",
   find: outdatedVersions,

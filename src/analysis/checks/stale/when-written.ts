@@ -30,14 +30,6 @@ export const commitsThatWrote = memoize((project: Project) =>
   }),
 );
 
-const RECENT_COMMITS = 8;
-
-/** One of the latest commits wrote the text. A detail is worth a warning then, and not once the team has let it drift. */
-export function isNewlyWritten(project: Project, text: string): boolean {
-  const latest = project.repository?.git(["log", `-${RECENT_COMMITS}`, "--format=%H"]) ?? "";
-  return commitsThatWrote(project)(text).some((commit) => latest.includes(commit));
-}
-
 /**
  * How the files have changed since the instructions came to say each of `texts`: one list for the commit that first
  * wrote it, and one for the commit that last did. Empty where git cannot say, and in a very large repository.

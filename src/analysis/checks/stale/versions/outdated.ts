@@ -12,7 +12,7 @@ import { placeOf } from "../paths/claim.ts";
 import { locatedIn } from "../paths/locate.ts";
 import { pointsOfHedges } from "../score.ts";
 import { nameOf } from "../tree.ts";
-import { commitsThatWrote, isNewlyWritten } from "../when-written.ts";
+import { commitsThatWrote } from "../when-written.ts";
 import { type Statement, statementsIn } from "./statements.ts";
 
 /** The one or two words before a version. */
@@ -178,7 +178,7 @@ function wasQuotedAmong(project: Project, mismatches: readonly Mismatch[]): (one
       .some((then) => then.name === one.declared.name && isSame(one.version, then));
 }
 
-function claimOf(mismatch: Mismatch, severity: Claim["severity"], cause: string): Claim {
+function claimOf(mismatch: Mismatch, severity: Claim["severity"]): Claim {
   const { name, lead, version, declared, now, isRelease, isRoutine } = mismatch;
   const label = lead.endsWith(name) ? name : `${name} `;
   const outcome = isRelease && !isRoutine && !declared.isOwn ? ", so the agent writes for the wrong release" : "";
@@ -186,7 +186,8 @@ function claimOf(mismatch: Mismatch, severity: Claim["severity"], cause: string)
     at: placeOf(mismatch),
     message: `This says ${label}${version}, but ${declared.file} has ${declared.range}${outcome}.`,
     severity,
-    cause,
+    // A page's versions are brought up to date in one edit, and so are the pages that give the same one.
+    cause: [packageKey(name), mismatch.file.path],
     change: "version",
     fix: `write \`${label}${now}\`, or leave the version out.`,
   };
@@ -207,17 +208,10 @@ export const outdatedVersions = memoize((project: Project): Claim[] => {
   function severityOf(one: Mismatch): Mismatch["severity"] {
     if (one.severity === "warning" || !wasQuoted(one)) return one.severity;
     // A borrowed skill may have named the project's version by chance.
-    if (isPrompt(one.file) && originOf(project, one.file) === "borrowed") return one.severity;
-    return one.isRoutine && !isNewlyWritten(project, wordsOf(one)) ? "info" : "warning";
+    return isPrompt(one.file) && originOf(project, one.file) === "borrowed" ? one.severity : "warning";
   }
-  // A page's versions are brought up to date in one edit, and so are the pages that give the same one.
-  const causes = new Map<string, string>();
   return mismatches.flatMap((one) => {
     const severity = severityOf(one);
-    if (!severity) return [];
-    const keys = [packageKey(one.name), one.file.path].map((key) => `${severity} ${key}`);
-    const cause = keys.map((key) => causes.get(key)).find(Boolean) ?? one.file.path;
-    for (const key of keys) causes.set(key, cause);
-    return claimOf(one, severity, cause);
+    return severity ? claimOf(one, severity) : [];
   });
 });
