@@ -241,6 +241,11 @@ test("bans on editing generated files hold, and exempt the project's scripts", (
   expect(repo.cerrojo(["test", "--no-hooks"]).stdout).toContain("2 rules: 2 hold");
 });
 
+test("a script may create the files that a ban keeps from being created by hand", () => {
+  const repo = scratch({ "AGENTS.md": "- Do not manually create files in `ui/`.\n- Never create files in `old/`.\n" });
+  expect(adopt(repo).proposals.map(({ toml }) => toml.includes("unless-via"))).toEqual([true, false]);
+});
+
 test("a script may use a banned tool, but may not destroy what a ban protects", () => {
   const repo = scratch({ "AGENTS.md": "- Never run `go test`.\n- Never run `docker compose down -v`.\n" });
   expect(adopt(repo).proposals.map(({ toml }) => toml.includes("unless-via"))).toEqual([true, false]);

@@ -33,7 +33,9 @@ test.each([
   ["Use pnpm, not npm.\n\n## Review\n\nLook a package up with `npm view <name>`.", {}, "contradicted"],
   ["Never commit to `main`.", skill("```sh\ngit push origin main\n```"), "contradicted"],
   ["Never use `any`.", { ".claude/rules/types.md": "In mocks, `any` is acceptable." }, "contradicted"],
-  ["Avoid `any`.", many(3, "src/old#.ts", ANY), "broken-today"],
+  ["Never use `any`.", many(3, "src/old#.ts", ANY), "broken-today"],
+  ["Avoid `any`.", { "src/old.ts": ANY }, "broken-today"],
+  ["Never edit `src/generated/` by hand.", { "web/src/generated/api.ts": MARKED }, "nothing-to-guard"],
   ["Never use `console.log`.", { "src/logger.ts": "console.log(1);\n" }, "broken-today"],
   ["Never skip a failing test.", many(3, "test/db#.test.ts", 'it.skipIf(offline)("a", f);\n'), "broken-today"],
   ["Never edit `api/` by hand.", { "api/rows.go": MARKED, "api/helper.go": "package api\n" }, "hand-written"],
@@ -50,7 +52,8 @@ test.each([
   ["Use pnpm, not npm.\n\n## Common mistakes\n\n```sh\nnpm install\n```\n\n## Setup\n\n`pnpm install`", {}],
   ["Never push to `main`.", skill("Run `git push origin HEAD:topic`. A hook blocks `git push origin main`.")],
   ["Ask before running `git rebase`.", skill("Run `git rebase main`.")],
-  ["Avoid `any`.", many(2, "src/old#.ts", ANY)],
+  ["Never use `any`.", many(2, "src/old#.ts", ANY)],
+  ["Never edit `src/generated/` by hand.", { ".gitignore": "generated/\n" }],
   ["Ask before adding a dependency.", { "package.json": "{}" }],
 ])("%j is proposed beside %j", (text, files) => {
   expect(trial(text, files).objection).toBeUndefined();

@@ -14,6 +14,11 @@ function warnings(...commits) {
 const namesOf = (findings) => findings.map(({ message }) => message.split("`")[1]).sort();
 const exporting = (names) => names.map((name) => `export function ${name}() {}\n`).join("");
 
+test("a subfolder's notes in Chinese warn of a name that went after they were written", () => {
+  const notes = { "fare/AGENTS.md": "`fareSum()` 计算总票价。\n", "fare/sum.ts": exporting(["fareSum", "kept"]) };
+  expect(namesOf(warnings(notes, { "fare/sum.ts": exporting(["kept"]) }))).toEqual(["fareSum"]);
+});
+
 test.each([
   ["int Cart::fareSum() {"],
   ["typedef struct fare fareSum;"],

@@ -40,6 +40,12 @@ function isAboutEdits(rule: RuleDraft): boolean {
   return effects.length > 0 && effects.every((effect) => effect === "write" || effect === "change");
 }
 
+/** "Never create a migration by hand" also leaves the job to a tool. */
+const leavesItToATool = (rule: RuleDraft, text: string): boolean =>
+  isAboutEdits(rule)
+    ? BY_A_TOOL.test(text)
+    : patternsOf(rule).every(({ effect }) => effect === "create") && /manual|by hand/i.test(text);
+
 /** These do the same harm whoever starts them. A build script's `rm -rf dist` or `git add -A` does none. */
 const HARMFUL =
   /^(?:git (?!add)|gh\b|sudo\b)|publish|deploy|release|apply|destroy|reset|push|migrat|dev$|\b(?:down|drop|delete|prune|purge|wipe|flush)/;
@@ -89,7 +95,7 @@ export function newOffers(
 export const offersOf = (written: readonly WrittenRule[]): Offer[] =>
   written.flatMap(({ draft, directive: { at, block }, isOccasional, objection }) =>
     draft && !objection
-      ? { rule: draft, from: at, isOccasional, isAboutHandEdits: isAboutEdits(draft) && BY_A_TOOL.test(block.text) }
+      ? { rule: draft, from: at, isOccasional, isAboutHandEdits: leavesItToATool(draft, block.text) }
       : [],
   );
 

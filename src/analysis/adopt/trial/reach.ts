@@ -86,6 +86,15 @@ function onEditedFiles(project: Project, pattern: OnFiles, isGenerated: boolean)
   const isAbsent = files.length === 0 && isLoneName && !host.stat(join(root, path));
   // A `.env` and what a tool makes may be missing from a fresh clone.
   if (isAbsent && isGrown(project) && !isGenerated && !path.startsWith(".env")) return NOTHING_TO_GUARD;
+  // Output that is neither here nor ignored lies in some other folder than the sentence gives.
+  const isMisplaced = files.length === 0 && more.length === 0 && /^\w[\w.-]*\/[\w./-]+\/$/.test(path);
+  if (
+    isMisplaced &&
+    isGrown(project) &&
+    !isIgnoredByGit(repository, join(root, path, "file")) &&
+    !host.stat(join(root, path))
+  )
+    return NOTHING_TO_GUARD;
   return isGenerated ? onGeneratedOnly(project, pattern, files) : pattern;
 }
 

@@ -19,6 +19,8 @@ import { fitted } from "./reach.ts";
 
 /** One or two files may be slips. From this many on, the ban has exceptions that we do not know. */
 const BROKEN_IN = 3;
+/** Whoever wrote this, and kept an instance in the code, allows some. */
+const SOFT = /\b(?:avoid|evit[ae]r?)\b/i;
 /** A logger has to print, and a file of declarations has to describe other people's types. */
 const MAY_NEED_IT = /(?:^|[/_.-])(?:log(?:s|ger|ging)?|output|fixtures?|vendor)[/_.-]|\.d\.ts$/i;
 const SKIPPED_TEST = inCode(String.raw`\.(?:skip|skipIf|skipif|Skipf?)\b|@(?:Disabled|Ignore)\b|#\[ignore\b`);
@@ -65,7 +67,8 @@ export function tried<W extends WrittenRule>(project: Project, written: readonly
     MAY_NEED_IT.test(name) || isGeneratedName(name) || saysGenerated(readText(host, join(root, name)) ?? "");
   return all.map((one) => {
     const files = today.get(one) ?? [];
-    const isBroken = files.length >= BROKEN_IN || files.some(isOnPurpose);
+    const most = SOFT.test(one.directive.sentence) ? 1 : BROKEN_IN;
+    const isBroken = files.length >= most || files.some(isOnPurpose);
     return isBroken ? { ...one, objection: { kind: "broken-today", files } } : one;
   });
 }

@@ -66,6 +66,8 @@ export function commandEffects(object: string, isRun: boolean): EffectPattern[] 
   if (!isCommand || !/^[a-z.][\w./-]*$/.test(program)) return [];
   if (args.length === 0 && isAmong(program, TASKS)) return [];
   if (!isRun && args.length === 0 && isAmong(program, ALSO_CODE)) return [];
+  // This is a family of tasks, such as `rails credentials:edit`, and no command.
+  if (/\b(?:rails|rake) (?:credentials|db|assets)$/.test(text)) return [];
   // In `git checkout --` the dashes carry the meaning, and no pattern can ask for them.
   if (args.at(-1) === "--") return [];
   const operands = args.filter((arg) => !arg.startsWith("-"));

@@ -31,13 +31,12 @@ const KINDS: readonly (readonly [string, readonly string[]])[] = [
   ["php", ["*.php"]],
   ["css css/scss stylesheets", ["*.css", "*.scss"]],
 ];
+const NOT_SHIPPED = [...TESTS, "scripts/", "examples/", "docs/", "*.ipynb"];
 /** These name files after "in", but not in a title. */
 const PLACES: readonly (readonly [string, Where])[] = [
   ["spec specs", { paths: TESTS }],
-  [
-    "production prod library application app non-test shipped runtime",
-    { except: [...TESTS, "scripts/", "examples/", "docs/", "*.ipynb"] },
-  ],
+  ["production prod application app non-test shipped runtime", { except: NOT_SHIPPED }],
+  ["library", { except: [...NOT_SHIPPED, "cmd/", "bin/", "main.go", "main.rs", "__main__.py"] }],
   ["component components jsx", { paths: COMPONENTS }],
   ["scripts", { paths: ["scripts/"] }],
   ["migration migrations", { paths: ["migrations/", "migrate/"] }],
