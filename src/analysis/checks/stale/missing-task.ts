@@ -199,6 +199,10 @@ export const missingTask = defineCheck({
     },
     "a script that never was": saying("```sh\nnpm run lint  # before a commit\n```"),
     "in a folder's notes that name no other": { ...saying(""), "web/CLAUDE.md": "Start it with `npm run dev:web`." },
+    "a target of a folder's Makefile": [
+      { "CLAUDE.md": "`make -C api protos`", "api/Makefile": "protos:\n\tbuf generate\n" },
+      { "api/Makefile": "generate:\n\tbuf generate\n" },
+    ],
     "a make target": { "CLAUDE.md": "`make build`, `make tests`", Makefile: "build:\n\tcc a.c\ntest:\n\t./a.out\n" },
     "a just recipe": { "CLAUDE.md": "`just build`, `just lint`", justfile: "build:\n  cargo build\n" },
   },
@@ -220,6 +224,10 @@ export const missingTask = defineCheck({
     "a fallback": saying("`npm run build || npm run compile`"),
     "said not to exist": saying("There is no `npm run dev`."),
     "in a project that it has just made": saying("```sh\ncd my-app\nnpm run dev\n```"),
+    "a target of a folder that a tool makes": {
+      "CLAUDE.md": "`make all`, `make -C build docs`",
+      Makefile: "all:\n\tcc\n",
+    },
     "an alias": { "CLAUDE.md": "`just fmt`, `just f`", justfile: "alias f := fmt\nfmt:\n  cargo fmt\n" },
     "an included Makefile": {
       "CLAUDE.md": "`make build`, `make lint`",

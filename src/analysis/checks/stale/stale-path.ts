@@ -210,6 +210,10 @@ export const stalePath = defineCheck({
     "a file that the program writes": afterDeleting("runs/1/state.json", "Each run has a `state.json`.").map(
       (files) => ({ ...files, "main.py": 'open("state.json", "w")' }),
     ),
+    "a list of routes that are named like folders": afterDeleting(
+      "src/mail/send.ts",
+      "Routes:\n\n- `/api`\n- `/db`\n- `/mail`",
+    ),
     "a route": afterDeleting("src/mail/send.ts", "Users read their messages at `/mail`."),
     "a pattern that still matches": withoutSeed("Code is in `src/{area}/*.ts`."),
     "said to be gone": withoutSeed("`src/db/seed.ts` was removed."),

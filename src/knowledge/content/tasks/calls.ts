@@ -45,8 +45,10 @@ function packageScript([program, ...args]: readonly WrittenWord[]): { name?: Wri
 }
 
 function namesCalled(runner: Runner, words: readonly WrittenWord[], taken: string): readonly WrittenWord[] {
-  if (words.some(({ value }) => /^(?:-[fCg]|--(?:just|make|task)?file|--directory)/.test(value))) return [];
-  const operands = words.slice(taken.trim().split(" ").length).filter(({ value }) => !/^-|=|^\d+$/.test(value));
+  if (words.some(({ value }) => /^(?:-[fg]|-C.|--(?:just|make|task)?file|--directory)/.test(value))) return [];
+  const operands = words
+    .slice(taken.trim().split(" ").length)
+    .filter(({ value }, index, all) => !/^-|=|^\d+$/.test(value) && all[index - 1]?.value !== "-C");
   const names = operands.slice(0, runner.takesSeveral ? 4 : 1);
   return names.some(({ value }) => ENGLISH.test(value) || value.includes(".")) ? [] : names;
 }
@@ -72,7 +74,7 @@ export function taskCalls(command: WrittenCommand): TaskCall[] {
           text,
           command,
           within,
-          mayBeProgram: script?.mayBeProgram ?? (index > 0 || !runner.read),
+          mayBeProgram: script?.mayBeProgram ?? (index > 0 || !runner.read || values.includes("-C")),
         };
       });
   });

@@ -1,7 +1,7 @@
 import type { Removal } from "../../../../host/history.ts";
 import { TEST_FILE } from "../../../../knowledge/content/definitions.ts";
 import type { Span } from "../../../../syntax/markdown/blocks.ts";
-import { isProse } from "../../../../syntax/markdown/sentences.ts";
+import { introOf, isProse } from "../../../../syntax/markdown/sentences.ts";
 import type { Project } from "../../project.ts";
 import { isAmongSamples, isGeneric, isPrompt, isShelved } from "../files-in-use.ts";
 import type { Hedge } from "../hedges.ts";
@@ -132,9 +132,11 @@ export function factsOf(project: Project, absence: Absence) {
       (written.startsWith("/") && !mention.fromAbove && !(isCode(written) && isDeep && anchored)) ||
       // A site's generator reads the links of its pages as addresses.
       (kind === "link" && !isFile && SITE_PAGE.test(file.markdown.text.slice(0, file.markdown.bodyStart))),
-    /** As in "the site at `/docs/`". */
+    /** As in "the site at `/docs/`", or in a list of routes. */
     isAddress:
-      written.startsWith("/") && /\b(?:site|page|served|mounted|hosted|routes?) (?:at|on|under) `?$/i.test(before),
+      written.startsWith("/") &&
+      (/\b(?:site|page|served|mounted|hosted|routes?) (?:at|on|under) `?$/i.test(before) ||
+        /\b(?:routes|endpoints|urls)\W*$/i.test(introOf(block)?.text ?? "")),
     isSlashCommand: /^\/[\w-]+$/.test(written) && /slash.?command/i.test(`${block.heading?.text} ${block.text}`),
     isBranch: mention.cut !== undefined && !/\/./.test(written) && /\bbranch/i.test(block.text),
     /** A framework's `[id]`, a stand-in, two words around a slash, or a place in another checkout. */
