@@ -33,15 +33,28 @@ function anyOf(words: readonly string[]): string {
 
 type Shown = "word" | "line";
 
+/** More paths than this might not fit on a command line. */
+const MOST_PATHS = 100;
+
+/** Git's arguments for each search that the scope takes. */
+function placesOf(repository: Repository, scope: SearchScope): (readonly string[])[] {
+  if ("blobs" in scope) return [scope.blobs];
+  // `--untracked` skips a tracked file that .gitignore matches, as a line for the program `shop` does `cmd/shop/`.
+  const listing = repository.git(["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"]);
+  const skipped = listing?.split("\0").filter(Boolean) ?? [];
+  const paths = skipped.length > MOST_PATHS ? [] : skipped.map((path) => `:(literal)${path}`);
+  const working = ["--untracked", "--", ...scope.pathspecs];
+  return skipped.length > 0 ? [working, ["--", ...paths, ...scope.pathspecs]] : [working];
+}
+
 /** Each file's name and its hits, one to a line, with an empty line between files. */
 function search(
   repository: Repository,
   words: readonly string[],
-  scope: SearchScope,
+  where: readonly string[],
   shown: Shown,
 ): string | undefined {
   const print = ["-z", "-H", "--heading", "--break", ...(shown === "word" ? ["--only-matching"] : [])];
-  const where = "blobs" in scope ? scope.blobs : ["--untracked", "--", ...scope.pathspecs];
   const grep = (...how: string[]) => repository.git(["grep", "-I", ...print, ...how, ...where], "", "slow");
   const pattern = anyOf(words);
   const wanted = `\\b${pattern.replaceAll("(", "(?:")}\\b`;
@@ -78,9 +91,11 @@ export function searchWords(
   const all = "blobs" in scope && scope.blobs.length === 0 ? [] : [...new Set(words)];
   const found: SearchHit[][] = [];
   for (let from = 0; from < all.length; from += WORDS_PER_SEARCH) {
-    const output = search(repository, all.slice(from, from + WORDS_PER_SEARCH), scope, shown);
-    if (output === undefined) return undefined;
-    found.push(hitsIn(repository)(output));
+    for (const where of placesOf(repository, scope)) {
+      const output = search(repository, all.slice(from, from + WORDS_PER_SEARCH), where, shown);
+      if (output === undefined) return undefined;
+      found.push(hitsIn(repository)(output));
+    }
   }
   return found.flat();
 }

@@ -14,9 +14,15 @@ function warnings(...commits) {
 const namesOf = (findings) => findings.map(({ message }) => message.split("`")[1]).sort();
 const exporting = (names) => names.map((name) => `export function ${name}() {}\n`).join("");
 
-test("a subfolder's notes in Chinese warn of a name that went after they were written", () => {
-  const notes = { "fare/AGENTS.md": "`fareSum()` 计算总票价。\n", "fare/sum.ts": exporting(["fareSum", "kept"]) };
-  expect(namesOf(warnings(notes, { "fare/sum.ts": exporting(["kept"]) }))).toEqual(["fareSum"]);
+test("a name is still in the code where .gitignore matches the tracked folder that has it", () => {
+  const before = {
+    "AGENTS.md": "Call `fareSum()`.\n",
+    "cmd/fare/sum.ts": exporting(["fareSum"]),
+    "cmd/fare/all.ts": "",
+  };
+  const moved = { "cmd/fare/sum.ts": "", "cmd/fare/all.ts": exporting(["fareSum"]) };
+  expect(warnings(before, moved, { ".gitignore": "fare\n" })).toEqual([]);
+  expect(namesOf(warnings(before, { "cmd/fare/sum.ts": "" }, { ".gitignore": "fare\n" }))).toEqual(["fareSum"]);
 });
 
 test.each([

@@ -52,6 +52,7 @@ export const brokenLink = defineCheck({
       "site/team/roles.md": "",
     },
     "to another checkout on its author's disk": { "CLAUDE.md": "[a](/home/ana/other/README.md)", "README.md": "" },
+    "to the wiki's checkout": { "web/CLAUDE.md": "[a](../shop.wiki/Scrolling.md)" },
     "written from the root": { ".claude/rules/a.md": "[guide](docs/guide.md)", "docs/guide.md": "" },
     "addresses and stand-ins": {
       "CLAUDE.md": "[a](https://example.com/a.md) [b](url) [c](/docs/start) [d](path/to/d.md)",

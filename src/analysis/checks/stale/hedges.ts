@@ -113,6 +113,14 @@ const MARKS: readonly (readonly [Hedge, "lead" | "before" | "rest" | "header" | 
   // After a rule on how to name things.
   ["sample", "lead", /\bnames (?:use|match|follow)\b|\bname \w+ \w+ (?:with|after|by)\b|\b(?:pre|suf)fix:/i],
   ["sample", "before", /\bnaming:.*(?:\r?\n+[-*] .*)+$/i],
+  ["example", "comments", /^\s*\/\/ *Example: /],
+  // What the reader is told to take out may well be gone.
+  ["gone", "lead", /(?:^|\| *)Remove[ ,`]*$/],
+  [
+    "elsewhere",
+    "lead",
+    /\b(?:in|into|to) (?:the )?(?:user|consumer|downstream|target)(?:'?s'?)? (?:projects?|repos?)\b/i,
+  ],
   ["negated", "lead", MARKED_WRONG],
   ["negated", "comments", MARKED_WRONG],
   ["negated", "comments", /(?:#|\/\/) *(?:(?:bad|wrong|don't|never|avoid)\b|(?:before|old) *(?:[:(]|$))/i],
@@ -160,7 +168,7 @@ function commentsAround(block: Block, offset: number): string {
   const lines = block.text
     .slice(Math.max(0, at - 400), at)
     .split("\n")
-    .slice(-4, -1);
+    .slice(-4);
   const rest = /.*/.exec(block.text.slice(at, at + 300))?.[0] ?? "";
   return [lines.findLast((line) => /^\s*(?:#|\/\/)/.test(line)), /(?:#|←| \(| \/\/|--? ).*/.exec(rest)?.[0]].join(" ");
 }

@@ -119,6 +119,14 @@ export const staleName = defineCheck({
       "clipboard.read();",
     ),
     "a library's function that resembles ours": { "AGENTS.md": "Use `os.OpenInRoot`.", "a.go": "func OpenRoot() {}" },
+    "a variable that a library reads": edited(
+      "Set `OTEL_TRACES_SAMPLER`.",
+      "a.py",
+      'getenv("OTEL_TRACES_SAMPLER")',
+      "",
+    ),
+    "a variable that the line sets": edited("- `STARTED_AT=$(date)`", "a.sh", "STARTED_AT=1", ""),
+    "to be taken out": afterRenaming("Remove `addTax`."),
     "a sample's variable": edited("```js\nsend(userText);\n```", "a.js", "  const userText = ask();", ""),
     "a flag of another program": edited("`tar` gets `--no-same-owner`.", "a.js", 'run("tar", "--no-same-owner");', ""),
     "a key that a file may set": edited("`copyFiles` lives in `ci/app.yml`.", "ci/app.yml", "copyFiles: []", "", {

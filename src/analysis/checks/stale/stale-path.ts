@@ -214,6 +214,12 @@ export const stalePath = defineCheck({
       "src/mail/send.ts",
       "Routes:\n\n- `/api`\n- `/db`\n- `/mail`",
     ),
+    "a folder that git now ignores, named from a subfolder": [
+      ...afterDeleting("qa/list.ts", "Then go through `qa/`.", "src/AGENTS.md"),
+      { ".gitignore": "/qa/\n" },
+    ],
+    "a folder of the users' projects": afterDeleting("kit/a.ts", "It is installed into user projects as `kit/`."),
+    "in a sample's warning": withoutSeed("```ts\n// ❌ Avoid files like src/db/seed.ts\n```"),
     "a route": afterDeleting("src/mail/send.ts", "Users read their messages at `/mail`."),
     "a pattern that still matches": withoutSeed("Code is in `src/{area}/*.ts`."),
     "said to be gone": withoutSeed("`src/db/seed.ts` was removed."),

@@ -201,7 +201,9 @@ function nameEffect(text: string): EffectPattern | undefined {
   // `new Date()` is not `new Date(text)`.
   const opening = name.startsWith("new ") && brackets === "()" ? r`\(\)` : r`\(`;
   // Rust writes these as macros.
-  const call = isAmong(name, "panic println") ? `!?${opening}` : opening;
+  const macro = isAmong(name, "panic println") ? "!?" : "";
+  // Ruby and the shell need no brackets.
+  const call = name === "sleep" ? r`(?:\(| \d)` : macro + opening;
   return inCode(`${start}${escaped(name)}${wild ? r`\w*` : ""}${isCalled ? call : name.endsWith("!") ? "" : r`\b`}`);
 }
 

@@ -87,6 +87,12 @@ function isGeneralContrast(act: Act, { previous, joint }: Part): boolean {
 const hasOtherSubject = ({ joint, previous }: Part): boolean =>
   previous?.ban ? /\bits /i.test(previous.ban.deed) : !!previous && /and|but/.test(joint) && !ORDER.test(previous.text);
 
+/** In "I/O in handlers is async (no `sleep`)", the brackets are about handlers. */
+const isAsideOnPlace = ({ joint, previous }: Part): boolean =>
+  joint === "(" &&
+  !previous?.ban &&
+  / (?:in|inside) (?!this |the (?:repo|project|code)|code\b)[a-z]/.test(previous?.text ?? "");
+
 /** "No new dependencies" after this much description is one more fact. */
 const MAX_BEFORE_NO = 80;
 
@@ -130,7 +136,7 @@ const plainTexts = (parts: readonly Part[]): string[] => parts.flatMap(({ text, 
 /** What the ban of `part`, which is one of `parts`, forbids. */
 export function forbiddenBy(part: Part, parts: readonly Part[], around: Surroundings): Forbidden | undefined {
   const { ban } = part;
-  if (!ban || hasOtherSubject(part)) return undefined;
+  if (!ban || hasOtherSubject(part) || isAsideOnPlace(part)) return undefined;
   const { folder } = around;
   const [earlier, later] = [parts.slice(0, parts.indexOf(part)), parts.slice(parts.indexOf(part) + 1)];
   const [before, after] = [plainTexts(earlier), plainTexts(later)];

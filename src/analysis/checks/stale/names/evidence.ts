@@ -7,6 +7,7 @@ import {
   isImportedIn,
   isSettings,
   isSource,
+  OTHERS_VARIABLE,
   receives,
   TEST_FILE,
   VARIABLE,
@@ -109,6 +110,13 @@ function mayBeNamesake(project: Project, one: RemovedName, role: Role): boolean 
   const hasShorter = (rest: string): boolean => filesOf?.(rest).size !== 0 && (!wasReadBySource(one) || gained(rest));
   return (
     CALLBACK.test(name) ||
+    // A library goes on reading its own variable.
+    (OTHERS_VARIABLE.test(name.replace(/^(?:NEXT_PUBLIC|VITE)_/, "")) &&
+      isSource(removal.file) &&
+      !leftHome(one) &&
+      !removal.renamedTo) ||
+    // The line itself sets this variable of the shell.
+    block.text.startsWith(`${name}=$(`, start - block.start) ||
     agents.some(({ knownNames }) => knownNames?.tools?.includes(name)) ||
     (OTHERS_CODE.test(removal.file) && !leftHome(one)) ||
     (wasOnlyIn((path) => TEST_FILE.test(path)) && !isAboutTests) ||
@@ -136,8 +144,8 @@ function mayStillOffer(project: Project, { name, home, removal }: RemovedName, r
     // A class may inherit a method such as `save` from a library.
     (home?.tie === "class" && !isDistinctive(name) && !removal.renamedTo) ||
     (home?.tie !== "defined" && REEXPORTS_ALL.test(source.text)) ||
-    // The file may define it in a way that `defines` does not know.
-    (role !== "export" && hasInCode(source, name)) ||
+    // The file may define it in a way that `defines` does not know, and a test only has to use it.
+    ((role !== "export" || (home?.tie === "stated" && TEST_FILE.test(removal.file))) && hasInCode(source, name)) ||
     // The text may be telling where to set it.
     isSettings(removal.file)
   );

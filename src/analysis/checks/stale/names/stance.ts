@@ -1,6 +1,6 @@
 import type { Block } from "../../../../syntax/markdown/blocks.ts";
 import type { Project } from "../../project.ts";
-import { isPrompt } from "../files-in-use.ts";
+import { isMainPage } from "../files-in-use.ts";
 import { hedgesAt } from "../hedges.ts";
 import { additions } from "../when-written.ts";
 import type { RemovedName } from "./evidence.ts";
@@ -71,6 +71,6 @@ export function stanceOf(project: Project, one: RemovedName): Stance {
     (!home && ENDS_OPEN_LIST.test(rest));
   // A table may set old names beside new ones while the code has both.
   const mayTellOfEnd = (hedges.has("gone") || hedges.has("negated")) && (!isOlderLine || block.kind === "row");
-  const mayBeUnread = hedges.has("unread") && !(isOlderLine && !isPrompt(file));
+  const mayBeUnread = hedges.has("unread") && !(isOlderLine && isMainPage(project, file));
   return isExample || mayTellOfEnd || mayBeUnread || mayBeRecord(one, isOlderLine) ? "shows" : "relies";
 }

@@ -46,6 +46,8 @@ export function* emptiedPatterns(project: Project): Generator<Claim> {
       at: placeOf(mention),
       message: `${pattern} matches nothing now. When this was written, it matched ${former.path}.`,
       severity: isMainPage(project, mention.file) ? undefined : "info",
+      cause: former.path,
+      change: "review",
       fix: "write the pattern as the files are laid out now, or remove it.",
     };
   }

@@ -23,7 +23,8 @@ export interface Suspect {
 const GENERATED =
   /(?:^|\/)(?:node_modules|dist|build|out|target|coverage|te?mp|logs?|vendor|\.?venv|\.git|\.next|\.cache|__pycache__|worktrees|agent-memory|\.env(?!\.(?:example|sample|template))[\w.]*|[\w-]+\.local\.\w+)(?:\/|$)|^(?:results|outputs?)\//;
 const BARE_DATA_FILE = /^\w[\w.-]*\.(?:json[cl]?|ya?ml|toml|txt|csv|db|log|md)$/;
-const GIT_REF = /^(?:origin|upstream|refs)\//;
+/** A branch, or a page of the project's wiki, which is a repository of its own. */
+const OUTSIDE_THE_TREE = /^(?:origin|upstream|refs)\/|\w\.wiki\//;
 /** Names that a prompt lists without meaning this project's file: manifests, lockfiles, notes, entry points. */
 const IN_ANY_PROJECT =
   /^\.|lock|compose|\.config\.|^(?:readme|claude|agents|changelog|contributing|skill)\.md$|^[a-z]+\.(?:json|toml|txt|ya?ml|xml|ini|cfg|mod|gradle)$|^(?:setup|index|main)\.|^\w+file$/i;
@@ -47,11 +48,14 @@ function isOutOfSight(project: Project, path: string): boolean {
 
 function withoutIgnored(project: Project, suspects: readonly Suspect[]): Suspect[] {
   const { repository } = project;
-  const spellings = ({ mention, formerly = likeliest(mention) }: Suspect): string[] =>
+  function spellings({ mention, formerly = likeliest(mention) }: Suspect): string[] {
+    if (boundaryOf(treeOf(project), formerly) || mention.fromAbove) return [];
+    // A lone name has no first folder to show where it starts.
+    const others = mention.kind === "span" && !/\/./.test(mention.written) ? mention.readings : [];
+    const paths = [formerly, ...others.filter((path) => !boundaryOf(treeOf(project), path))];
     // Not `path/`: git matches that against a blank line of a .gitignore with CRLF.
-    boundaryOf(treeOf(project), formerly) || mention.fromAbove
-      ? []
-      : [formerly, ...(hasExtension(formerly) ? [] : [`${formerly}/x`])];
+    return paths.flatMap((path) => (hasExtension(path) ? path : [path, `${path}/x`]));
+  }
   const ignored = repository && ignoredAmong(repository, [...new Set(suspects.flatMap(spellings))], "untracked");
   return suspects.filter((suspect) => !spellings(suspect).some((path) => ignored?.has(path)));
 }
@@ -73,7 +77,7 @@ const isGenerated = (tree: Tree, path: string): boolean =>
   GENERATED.test(hasExtension(path) && isTrackedFolder(tree, parentOf(path)) ? nameOf(path) : path);
 
 function couldBeStale(tree: Tree, { kind, written, tails, file }: Located): boolean {
-  if (kind === "made" || GIT_REF.test(written) || isGenerated(tree, written)) return false;
+  if (kind === "made" || OUTSIDE_THE_TREE.test(written) || isGenerated(tree, written)) return false;
   if (kind === "link") return true;
   if (kind === "run" || (kind === "operand" && !written.includes("/"))) return tails.length < 3;
   if (!written.includes("/"))
