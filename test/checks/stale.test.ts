@@ -97,6 +97,19 @@ test("git is asked no more often for twenty stale lines than for one, and not at
   expect(historyAsked(reorganised("The client is `src/db.ts`. Rebase on `origin/main`."))).toEqual([]);
 });
 
+test("a namesake is offered for a deleted file only if it came with or after the deletion", () => {
+  const fixAfter = (before, after) => {
+    const repo = scratch([
+      { "AGENTS.md": "Run `hooks/install.sh`.", "hooks/install.sh": "a", ...before },
+      { "hooks/install.sh": null, ...after },
+    ]);
+    return run(repo.host(), repo.root).findings.map(({ fix }) => fix);
+  };
+  const namesake = { "scripts/install.sh": "quite another text" };
+  expect(fixAfter({}, namesake)).toEqual(["write `scripts/install.sh`, if that is the one meant."]);
+  expect(fixAfter(namesake, {})).toEqual(["remove the mention, or name what replaced it."]);
+});
+
 test("--fix mends every link to a moved folder, with its text, so that a clean check means clean pages", () => {
   const pages = (folder, up) => ({
     "CLAUDE.md": `[\`${folder}/a.md\`](${folder}/a.md), never [b](./${folder}/b.md#top)\n\n\`\`\`sh\ncat ${folder}/a.md\n\`\`\``,

@@ -47,6 +47,8 @@ function labelEdits({ mention: { file, start, written }, path }: MissingPath, ta
   return at === -1 ? [] : [{ start: at, end: at + label.length, text: label === path ? now : target }];
 }
 
+const isRetired = (path: string): boolean => isShelved(path) || /(?:^|\/)legacy\//.test(path);
+
 const outermostMissing = (project: Project, path: string): string =>
   treeOf(project).isFolder(parentOf(path)) ? path : outermostMissing(project, parentOf(path));
 
@@ -82,7 +84,7 @@ function claimOf(project: Project, missing: MissingPath): Claim {
   }
   const text = kind === "drawn" || choice ? now : respelt(project, missing, now);
   const isSameFile = now === fromAbove || now.toLowerCase() === path.toLowerCase();
-  const isCertain = isSameFile || (now === removal?.movedTo && removal.movedWhole && !isShelved(now));
+  const isCertain = isSameFile || (now === removal?.movedTo && removal.movedWhole && !isRetired(now));
   const isInPlace =
     kind !== "drawn" && !choice && mention.after.length === 0 && file.markdown.text.startsWith(written, start);
   const edits = [...labelEdits(missing, text, now), { start, end: start + written.length, text }];

@@ -1,4 +1,4 @@
-import { type Removal, removalsOf } from "../../../../host/history.ts";
+import { objectsNamed, type Removal, removalsOf } from "../../../../host/history.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import { groupOf } from "../../../../syntax/markdown/sentences.ts";
 import type { Project } from "../../project.ts";
@@ -82,6 +82,15 @@ function withEveryMention(missing: readonly MissingPath[]): MissingPath[] {
   return missing.map((one) => (moved.has(one.path) ? { ...one, severity: "warning" } : one));
 }
 
+/** A namesake that stood beside the removed file is some other file, so it is not offered in its place. */
+function withoutOldNamesakes({ repository }: Project, missing: readonly MissingPath[]): MissingPath[] {
+  const guessOf = ({ removal, now, mention }: MissingPath): string | undefined =>
+    removal && now && now !== removal.movedTo && now !== mention.fromAbove ? `${removal.commit}^:${now}` : undefined;
+  const guesses = missing.flatMap((one) => guessOf(one) ?? []);
+  const old = repository && objectsNamed(repository, guesses);
+  return missing.map((one) => (old?.has(guessOf(one) ?? "") ? { ...one, now: undefined } : one));
+}
+
 export const missingPaths: (project: Project) => readonly MissingPath[] = memoize((project: Project) => {
   const suspects = suspectPaths(project);
   const removals = removalsAmong(project, suspects);
@@ -127,5 +136,5 @@ export const missingPaths: (project: Project) => readonly MissingPath[] = memoiz
     const severity = severityOfPath(facts);
     return severity ? [{ mention, path, removal, now, severity }] : [];
   });
-  return outermost(withEveryMention(withoutCut(missing)));
+  return withoutOldNamesakes(project, outermost(withEveryMention(withoutCut(missing))));
 });
