@@ -88,7 +88,8 @@ function withoutOldNamesakes({ repository }: Project, missing: readonly MissingP
     removal && now && now !== removal.movedTo && now !== mention.fromAbove ? `${removal.commit}^:${now}` : undefined;
   const guesses = missing.flatMap((one) => guessOf(one) ?? []);
   const old = repository && objectsNamed(repository, guesses);
-  return missing.map((one) => (old?.has(guessOf(one) ?? "") ? { ...one, now: undefined } : one));
+  const isOld = (one: MissingPath): boolean => /^(?:blob|tree)\n/.test(old?.get(guessOf(one) ?? "") ?? "");
+  return missing.map((one) => (isOld(one) ? { ...one, now: undefined } : one));
 }
 
 export const missingPaths: (project: Project) => readonly MissingPath[] = memoize((project: Project) => {
