@@ -44,6 +44,8 @@ export function judgeUnmatched(
   const isLacking =
     paths.length > 0 &&
     !isKit(project) &&
+    // Reports and plans are written during a task, and often never committed.
+    !paths.every((path) => path.endsWith(".md")) &&
     places.every((place, index) => place && !narrowsFolder(project, place, paths[index] ?? ""));
   return { ...sharedCause("dead pattern"), severity: isLacking ? undefined : "info" };
 }

@@ -129,7 +129,9 @@ export const claimedLockMissing = defineCheck({
         const { text, block, start, line } = sentence;
         if (
           !ENFORCES.test(text.replace(/`[^`]*`/g, "")) ||
-          /~\/|\b(?:global|user-level|plugin|not|no longer|should)\b/i.test(text)
+          /~\/|\b(?:global|user-level|plugin|not|no longer|should|(?:no|without) (?:\w+ )?(?:pre-|commit-msg|hooks?)\w*)\b/i.test(
+            text,
+          )
         )
           continue;
         const gap =
@@ -156,6 +158,7 @@ export const claimedLockMissing = defineCheck({
   quiet: {
     registered: claiming("python3 .claude/hooks/safety.py"),
     "hooks that git ignores": { "CLAUDE.md": "The `safety.py` hook blocks pushes to main.", ".gitignore": ".claude/" },
+    "said not to exist": { "AGENTS.md": "No pre-commit hooks: formatting is enforced in CI." },
     husky: { "AGENTS.md": "Formatting is enforced by a pre-commit hook.", ".husky/pre-commit": "npm test" },
     "off for tests only": onLint('{ files: ["test/**"], rules: { "no-console": "off" } }'),
   },

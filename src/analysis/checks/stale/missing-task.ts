@@ -221,6 +221,10 @@ export const missingTask = defineCheck({
       { "CLAUDE.md": "`tox -e docs-pdf`", "tox.ini": "[testenv:docs-pdf]\n" },
       { "tox.ini": "[testenv:docs{,-pdf}]\n" },
     ],
+    "the value of an option": [
+      { "CLAUDE.md": "`bun --conditions source a.ts`", "package.json": scripts({ source: "x" }) },
+      { "package.json": scripts({ build: "tsc" }) },
+    ],
     "a fallback": saying("`npm run build || npm run compile`"),
     "said not to exist": saying("There is no `npm run dev`."),
     "in a project that it has just made": saying("```sh\ncd my-app\nnpm run dev\n```"),

@@ -126,6 +126,7 @@ export const staleName = defineCheck({
       "",
     ),
     "a variable that the line sets": edited("- `STARTED_AT=$(date)`", "a.sh", "STARTED_AT=1", ""),
+    "forbidden, and then explained": afterRenaming("Never call `addTax`. Calling `addTax` taxes twice."),
     "to be taken out": afterRenaming("Remove `addTax`."),
     "a sample's variable": edited("```js\nsend(userText);\n```", "a.js", "  const userText = ask();", ""),
     "a flag of another program": edited("`tar` gets `--no-same-owner`.", "a.js", 'run("tar", "--no-same-owner");', ""),

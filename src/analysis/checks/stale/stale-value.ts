@@ -12,7 +12,7 @@ import { outdatedVersions } from "./versions/outdated.ts";
 import { changesSinceWritten } from "./when-written.ts";
 
 const COUNT =
-  /(?<![\w.,~+<>≤-])(?<!(?:least|most|over|about|than|to|max|first|last|top|needs|requires) )(\d{1,4}) (?:[A-Za-z-]+ ){0,2}?([a-z]+)s\b/g;
+  /(?<![\w.,~+<>≤-])(?<!(?:least|most|over|about|than|to|max|first|last|top|needs|requires|plus) )(\d{1,4}) (?:[A-Za-z-]+ ){0,2}?([a-z]+)s\b/g;
 const KIND_OF_FILE = /^(?:file|module|script|page|component|package|folder)$/;
 /** In a longer text, a count is more often part of some account than a description of the folder. */
 const LONGEST_DESCRIPTION = 300;

@@ -37,6 +37,10 @@ export const staleVersion = defineCheck({
       "CLAUDE.md": "- Firebase Functions v2",
     },
     "the same release": onReact("^19.1.0", "React 19.0"),
+    "a later release than the manifest asks for": [
+      { "go.mod": "module a\n\ngo 1.24.4\n", "AGENTS.md": "- Go version: 1.24.4" },
+      { "go.mod": "module a\n\ngo 1.24.0\n" },
+    ],
     "a build tag": { "go.mod": "module a\n\ngo 1.24.0\n", "AGENTS.md": "- `go1.22`: the loop tests" },
     "a linter's target": {
       ".ruby-version": "3.4.1",

@@ -21,6 +21,8 @@ const SUBCOMMAND =
   /^(?:add|audit|ci|create|dedupe|dlx|exec|i|init|install|link|list|outdated|pack|pm|publish|remove|store|update|upgrade|version|why|workspaces)$/;
 const TAKES_VALUE = /^(?:-C|-F|--filter|--dir|--prefix|--cwd|--workspace|workspace)$/;
 const IN_EVERY_PACKAGE = /^(?:-r|--recursive|--workspaces|-ws)$/;
+/** After any other option, the next word may be its value. */
+const IS_SWITCH = /^--(?:silent|recursive|workspaces|workspace-root|parallel|stream|bun|watch|hot)$/;
 const PLAIN_NAME = /^[a-zA-Z][\w:.-]*\w$/;
 const STAND_IN = /^(?:x+|foo|bar|(?:my|your)[-_].*|(?:script|target|recipe|task|command)(?:[-_]?name)?|name|TARGET)$/i;
 /** "make sure" and "just a note" are English, also in a code block. */
@@ -33,6 +35,8 @@ function packageScript([program, ...args]: readonly WrittenWord[]): { name?: Wri
     ({ value }, index) => !value.startsWith("-") && !takesValue(value) && !takesValue(args[index - 1]?.value),
   );
   if (!first || args.some(({ value }) => value === "--if-present")) return {};
+  const option = args[args.indexOf(first) - 1]?.value ?? "";
+  if (/^--[\w-]+$/.test(option) && !IS_SWITCH.test(option) && first.value !== "run") return {};
   if (first.value !== "run") {
     const isOwn = SUBCOMMAND.test(first.value) || OWN_SUBCOMMAND[manager]?.test(first.value);
     return isOwn ? {} : { name: first, mayBeProgram: !SCRIPT_NAME.test(first.value) };

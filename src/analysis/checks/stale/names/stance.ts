@@ -54,7 +54,12 @@ export function stanceOf(project: Project, one: RemovedName): Stance {
     LOOKS_BACK.test(lead) ||
     (removal.renamedTo !== undefined && block.text.includes(removal.renamedTo)) ||
     additions(project).some(({ commit, text }) => commit === removal.commit && text.includes(name));
-  const isDenied = (["gone", "negated", "elsewhere"] as const).some((hedge) => hedges.get(hedge) === "close");
+  // "Never set `a`. Setting `a` fails" is one ban.
+  const first = block.kind === "code" ? -1 : block.text.indexOf(`\`${name}\``) + 1;
+  const isBanned =
+    first > 0 && first < at && hedgesAt(file.markdown, block, block.start + first).get("negated") === "close";
+  const isDenied =
+    isBanned || (["gone", "negated", "elsewhere"] as const).some((hedge) => hedges.get(hedge) === "close");
   if (isDenied || FROM_LIBRARY.test(rest) || (!isOlderLine && tellsOfRemoval())) return "denies";
 
   // What an earlier bracket or a heading gives an example of is something else.

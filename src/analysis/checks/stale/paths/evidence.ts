@@ -76,7 +76,11 @@ const REMOVED: Rules = {
     // The agent or a tool makes it again, wherever the last one went.
     (path) => !path.wasSource && (path.isMade || path.isFilled) && (path.isFile || !path.movedWithItsName),
     (path) => !path.hasMoved && path.isMade && path.isCalled("written") && path.isFile && !path.isCode,
-    (path) => !path.hasMoved && path.isCalled("created") && (path.isMade || !path.isFile) && !path.mention.cut,
+    (path) =>
+      !path.hasMoved &&
+      path.isCalled("created") &&
+      (path.isMade || !path.isFile || (path.isSaidGenerated && !path.isCode)) &&
+      !path.mention.cut,
     (path) => !path.hasMoved && !path.isFile && !path.wasSource && (path.wasData || path.inPrompt),
     (path) =>
       path.isInToolsFolder && !path.isCode && (path.inPrompt || (!path.hasMoved && (path.isHedged || !path.isFile))),
@@ -109,7 +113,10 @@ const REMOVED: Rules = {
 
 /** The path can only mean this repository's file, whoever wrote the page. */
 const isProven: Test = (path) =>
-  path.mention.fromAbove || path.isSkillsOwnPage || (path.hasLookalike && path.hasParent && !path.isRun);
+  path.mention.fromAbove ||
+  (path.isInLikeFolder && !path.inPrompt) ||
+  path.isSkillsOwnPage ||
+  (path.hasLookalike && path.hasParent && !path.isRun);
 
 /** A subfolder's notes may be vendored, but those that list its code rightly are not. */
 const listsOwnCode: Test = (path) =>
@@ -141,10 +148,14 @@ function isAmongRealPaths(path: PathFacts): boolean {
   );
 }
 
+/** "See `HOOKS.md`", in the instructions themselves. */
+const isMissingGuide: Test = (path) => path.isTitledPage && path.isPointedTo && path.inInstructions && !path.isForWork;
+
 /** Git never knew the path. Very few such paths are mistakes, so its surroundings must speak for it. */
 const UNKNOWN: Rules = {
   evidence: [
-    (path) => path.mention.fromAbove || (path.isSkillsOwnPage && path.isListed),
+    (path) => path.mention.fromAbove || path.isInLikeFolder || (path.isSkillsOwnPage && path.isListed),
+    isMissingGuide,
     isAmongRealPaths,
     (path) => path.hasFirstFolder && path.isPage && path.inInstructions && isAsserted(path) && !path.isForWork,
     (path) => path.hasLookalike && (path.hasParent || path.isListed),
@@ -159,7 +170,7 @@ const UNKNOWN: Rules = {
       path.readsFromPackage ||
       path.isPatternOrAddress ||
       path.mayBeNoPath ||
-      (path.isBareName && !isAmongRealPaths(path)),
+      (path.isBareName && !isAmongRealPaths(path) && !isMissingGuide(path)),
     (path) => mayBeAbsent(path) || path.isCalled("created") || path.isCalled("written") || path.isCalled("conditional"),
     // It is yet to be made: by the agent, by a tool's users, or in a phase of work.
     (path) => path.isMade || path.isFilled || (path.isInToolsFolder && !path.isRun) || path.isPlanned,

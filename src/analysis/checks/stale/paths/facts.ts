@@ -9,6 +9,7 @@ import { originOf } from "../page-origin.ts";
 import { leavesProject, nameOf, parentOf, treeOf } from "../tree.ts";
 import type { Located } from "./locate.ts";
 import { hasExtension, isCode, isPage } from "./mentions.ts";
+import { inLikeFolder } from "./successor.ts";
 import { hedgesOf } from "./suspects.ts";
 import { describesProject, entriesBeside, isAboutOthers, isAboutProject, siblingsOf } from "./tallies.ts";
 
@@ -123,13 +124,18 @@ export function factsOf(project: Project, absence: Absence) {
     isBelowSource: BELOW_SOURCE.test(anchored ?? ""),
     isInToolsFolder: TOOLS_FOLDER.test(written),
     isSkillsOwnPage,
+    /** Such as `ARCHITECTURE.md`. Only a project's own pages are named so. */
+    isTitledPage: /^[A-Z][A-Z_-]+\.md$/.test(written),
     isForWork: FOR_WORK.test(written),
     isTest: TEST_FILE.test(written),
     isBarrel: BARREL.test(written),
     mayBeInherited: INHERITED.test(written),
     isPatternOrAddress:
       mention.cut !== undefined ||
-      (written.startsWith("/") && !mention.fromAbove && !(isCode(written) && isDeep && anchored)) ||
+      (written.startsWith("/") &&
+        !mention.fromAbove &&
+        !(isPage(written) && now) &&
+        !(isCode(written) && isDeep && anchored)) ||
       // A site's generator reads the links of its pages as addresses.
       (kind === "link" && !isFile && SITE_PAGE.test(file.markdown.text.slice(0, file.markdown.bodyStart))),
     /** As in "the site at `/docs/`", or in a list of routes. */
@@ -158,6 +164,9 @@ export function factsOf(project: Project, absence: Absence) {
     realNeighbours: found,
     isInSample: kind === "prose" && block.kind === "code",
     isUnderStyle: /style\b.*\bnaming/i.test(block.heading?.text ?? ""),
+    isSaidGenerated: /^\S*` (?:is|are) (?:auto-?)?generated/.test(
+      block.text.slice(start - block.start, start - block.start + 200),
+    ),
     isPlanned: kind === "drawn" && PHASE.test(block.heading?.text ?? ""),
     hedges,
     isHedged: hedges.size > Number(hedges.has("unread")),
@@ -196,6 +205,7 @@ export function factsOf(project: Project, absence: Absence) {
       anchored === undefined
         ? tree.withStemOf(written).some((real) => nameOf(real) === nameOf(written))
         : kind === "drawn" && tree.has(`${parentOf(anchored)}/src/${nameOf(anchored)}`),
+    isInLikeFolder: now !== undefined && now === inLikeFolder(tree, mention),
     hasLookalike: now !== undefined,
     hasMoved: now !== undefined && past?.movedTo !== undefined && !isShelved(past.movedTo),
     movedWithItsName: past?.movedWhole && now !== undefined && written.endsWith(`${nameOf(now)}/`) && !isShelved(now),

@@ -49,6 +49,14 @@ function twinOf(tree: Tree, path: string): string | undefined {
   return only(tree.withStemOf(path).filter(isAlike));
 }
 
+/** `spec/a.md` for `specs/a.md`, and `docs/adr` for `Doc/adr`: only the first folder is wrong, by its case or its plural. */
+export function inLikeFolder(tree: Tree, { written, cut, tails }: Located): string | undefined {
+  const [, folder, rest] = /^(?:\.?\/)?(\w{3,}?)s?\/(\w.*?)\/?$/.exec(written) ?? [];
+  if (!folder || cut || tails.length > 0) return undefined;
+  const atTop = [folder, `${folder}s`].flatMap(tree.withStemOf).filter((real) => /^\w+$/.test(real));
+  return only(atTop.map((real) => `${real}/${rest}`).filter(tree.has));
+}
+
 const linkLabelsOf = memoize(({ links }: Markdown) => new Map(links.map(({ start, label }) => [start, label])));
 
 /** What a path that history does not know was probably meant to be. */
@@ -58,6 +66,8 @@ export function lookalikeOf(tree: Tree, mention: Located): string | undefined {
   const label = linkLabelsOf(file.markdown).get(start)?.replaceAll("`", "") ?? "";
   if (label.includes("/") && tree.isFile(label)) return label;
   if (fromAbove !== undefined) return fromAbove;
+  const misspelt = inLikeFolder(tree, mention);
+  if (misspelt !== undefined) return misspelt;
   const path = anchored ?? (kind === "link" ? readings[0] : undefined);
   if (path === undefined) return undefined;
   let near = parentOf(path);

@@ -2,6 +2,7 @@ import { ignoredAmong } from "../../../../host/git-facts.ts";
 import type { ChangedFile } from "../../../../host/history.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import { join } from "../../../../host/paths.ts";
+import { manifestsOf } from "../../manifests.ts";
 import type { Project } from "../../project.ts";
 import { supportingPages } from "../files-in-use.ts";
 import { hedgesAt } from "../hedges.ts";
@@ -52,7 +53,13 @@ function withoutIgnored(project: Project, suspects: readonly Suspect[]): Suspect
     if (boundaryOf(treeOf(project), formerly) || mention.fromAbove) return [];
     // A lone name has no first folder to show where it starts.
     const others = mention.kind === "span" && !/\/./.test(mention.written) ? mention.readings : [];
-    const paths = [formerly, ...others.filter((path) => !boundaryOf(treeOf(project), path))];
+    // Git may ignore just the files that a pattern stands for.
+    const filled = mention.pattern?.slice(mention.written.length).replace(/<[^>]*>|\{[^}]*\}|\*+/g, "x");
+    const paths = [
+      formerly,
+      ...(filled ? [join(formerly, filled)] : []),
+      ...others.filter((path) => !boundaryOf(treeOf(project), path)),
+    ];
     // Not `path/`: git matches that against a blank line of a .gitignore with CRLF.
     return paths.flatMap((path) => (hasExtension(path) ? path : [path, `${path}/x`]));
   }
@@ -87,6 +94,13 @@ function couldBeStale(tree: Tree, { kind, written, tails, file }: Located): bool
   // Rules and skills often speak from inside the package that they are about.
   return file.kind === "instructions" && (tails.length < 3 || /^\/?[^/]+\/?$/.test(written));
 }
+
+/** `remix/server` is a module of the package `remix`, although a folder of that name was here once. */
+const namesDependency = (project: Project, { kind, written, anchored }: Located): boolean =>
+  kind === "span" &&
+  anchored === undefined &&
+  /^[\w-]+\/[\w-]+$/.test(written) &&
+  manifestsOf(project).some(({ dependencies }) => Object.hasOwn(dependencies, parentOf(written)));
 
 /** The deleted files, and the folders that held them, by their stem. */
 const deletedByName = memoize((changes: readonly ChangedFile[]) => {
@@ -152,6 +166,7 @@ export const suspectPaths = memoize((project: Project): readonly Suspect[] => {
     (mention) =>
       !(isNested && mention.readings[0]?.startsWith("../")) &&
       couldBeStale(treeOf(project), mention) &&
+      !namesDependency(project, mention) &&
       (mention.fromAbove !== undefined || !mention.readings.some((path) => isOutOfSight(project, path))),
   );
   // A path with an existing first folder names one place. Any other may have been anywhere when the line was written.

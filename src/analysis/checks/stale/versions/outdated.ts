@@ -137,6 +137,8 @@ function mismatchOf(project: Project, statement: Statement): Mismatch | undefine
   if ((step === 2 && /[~^]>? ?$/.test(lead)) || (step === 1 && numbers === 2 && /~> ?$/.test(lead))) return undefined;
   // "React 19.0" is right enough for 19.1. Three numbers must match a pin, though a patch changes little.
   const isLanguage = MINOR_IS_A_RELEASE.test(packageKey(name));
+  // The manifest gives a language's floor, and a later release may be the one that is installed.
+  if (isLanguage && step === undefined) return undefined;
   const isSmallStep = isLanguage ? step === 2 : !!step && TOOL.test(packageKey(name));
   const isRoutine = isSmallStep && !declared.isOwn && !declared.range.startsWith(">=");
   const isPin = numbers === 3 && /^\d/.test(declared.range);

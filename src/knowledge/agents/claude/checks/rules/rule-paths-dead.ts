@@ -119,6 +119,7 @@ export const rulePathsDead = defineCheck({
       ...Object.fromEntries(["b", "c", "d", "e"].map((name) => [`.claude/commands/${name}.md`, "Review."])),
       ".claude/rules/a.md": "---\npaths: src/**\n---\nUse hooks.",
     },
+    "reports that a task will write, as info": ruleWith('paths: "docs/reviews/*.md"'),
     "a leading dot": ruleWith('paths:\n  - "./src/**/*.ts"'),
     "spaces between patterns": ruleWith('paths: "src/** lib/**"'),
     "a route's brackets": ruleWith('paths: "app/[id]/*.tsx"', { "app/[id]/page.tsx": "" }),
