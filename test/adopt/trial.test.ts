@@ -51,6 +51,11 @@ test.each([
 test.each([
   ["Use pnpm, not npm.\n\n## Common mistakes\n\n```sh\nnpm install\n```\n\n## Setup\n\n`pnpm install`", {}],
   ["Never push to `main`.", skill("Run `git push origin HEAD:topic`. A hook blocks `git push origin main`.")],
+  ["Never run `git reset --hard`.\n\n## Dangerous commands\n\n`git reset --hard` wipes your work.", {}],
+  ["Never use `--no-verify`.\n\n## Hooks\n\nThe hook rejects `git commit --no-verify`.", {}],
+  ["Never skip a failing test.", many(3, "src/page#.ts", "rows.find().skip(10);\n")],
+  ["Never edit `src/part1.ts`. See the manual for details.", {}],
+  ["Never print secrets. The login flow uses them.", {}],
   ["Ask before running `git rebase`.", skill("Run `git rebase main`.")],
   ["Never use `any`.", many(2, "src/old#.ts", ANY)],
   ["Never edit `src/generated/` by hand.", { ".gitignore": "generated/\n" }],
@@ -68,6 +73,7 @@ const edit = (file) => `echo a >> ${file}`;
 
 test.each([
   ["Never commit `.env` files.", { "tests/.env": "" }, commit(".env"), commit("tests/.env")],
+  ["Never commit `.env` files.", { "src/.env.production": "" }, commit("src/.env.production"), commit("a.ts")],
   ["Never commit `.env`.", { ".env": "", "tests/.env": "" }, commit(".env"), commit("tests/.env")],
   ["Never edit `kiln.js`.", { ".gitignore": "/kiln.js", "bin/kiln.js": "" }, edit("kiln.js"), edit("bin/kiln.js")],
   [

@@ -40,6 +40,17 @@ test("folds one cause for people, and keeps each place for programs", () => {
   expect(places(json(repo))).toEqual([4, 5, 6].map((line) => `${SETTINGS}:${line} write-rule-ignored`));
 });
 
+test("names a second fault on the same line, and says that it has not tried the locks that it counts", () => {
+  const code = Object.fromEntries(Array.from({ length: 60 }, (_, at) => [`src/part${at}.ts`, `part ${at}`]));
+  const repo = scratch([
+    { ...code, "CLAUDE.md": "Read `src/part0.ts` and `src/part1.ts`.\n\nNever run `git stash`.\n" },
+    { "src/part0.ts": null, "src/part1.ts": null },
+  ]);
+  const text = repo.cerrojo(["check"]).stdout.replace(/\s+/g, " ");
+  expect(text).toMatch(/src\/part0\.ts was deleted .* CLAUDE\.md:1: src\/part1\.ts was deleted .* 1 warning\./);
+  expect(text).toContain("0 locked, up to 1 lockable");
+});
+
 test("shows suggestions only when asked", () => {
   const repo = scratch(withScript("exit 2"));
   expect(repo.cerrojo(["check"]).stdout).not.toContain("hook-fails-open");

@@ -149,7 +149,7 @@ test("of sixteen broken links of mixed causes, --fix mends those with one outcom
   expect(Object.fromEntries(Object.keys(expected).map((page) => [page, repo.read(page)]))).toEqual(expected);
 });
 
-test("--fix leads no link to an archived copy, and the summary says that it mends only a part", () => {
+test("--fix leads no link to an archived copy or from another checkout, and the summary says that it mends only a part", () => {
   const page = (guide, style) => `[a](${guide})\n\n[b](docs/old.md)\n\n# Style\n\n[c](${style})\n`;
   const repo = scratch([
     {
@@ -160,7 +160,7 @@ test("--fix leads no link to an archived copy, and the summary says that it mend
     },
     { "docs/guide.md": null, "manual/guide.md": "Guide", "docs/old.md": null, "archive/old.md": "Old" },
   ]);
-  expect(repo.cerrojo(["check"]).stdout.replace(/\s+/g, " ")).toContain("--fix repairs 1, and part of 1.");
+  expect(repo.cerrojo(["check"]).stdout.replace(/\s+/g, " ")).toContain("--fix repairs part of 1.");
   repo.cerrojo(["check", "--fix"]);
-  expect(repo.read("CLAUDE.md")).toBe(page("manual/guide.md", "docs/style.md"));
+  expect(repo.read("CLAUDE.md")).toBe(page("manual/guide.md", "/Users/ana/shop/docs/style.md"));
 });

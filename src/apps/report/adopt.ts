@@ -104,8 +104,8 @@ function sentenceLines(standing: Standing, root: string): string {
   return lock ? `${line}\n    ${printableLine(lock)}` : line;
 }
 
-export const countsText = ({ locked, lockable, open }: Counts): string =>
-  `${plural(locked + lockable + open, "written rule")}: ${grouped(locked)} locked, ${grouped(lockable)} lockable, ${grouped(open)} open.`;
+export const countsText = ({ locked, lockable, open }: Counts, mayLockFewer = false): string =>
+  `${plural(locked + lockable + open, "written rule")}: ${grouped(locked)} locked, ${mayLockFewer ? "up to " : ""}${grouped(lockable)} lockable, ${grouped(open)} open.`;
 
 export function adoptText(
   standings: readonly Standing[],

@@ -24,9 +24,12 @@ interface Line {
 }
 
 const NEGATIVE =
-  /\b(?:not|no(?= `)|never|without|instead of|rather than|ban(?:s|ned)?|block(?:s|ed)|den(?:y|ies|ied))\b|n't\b/i;
+  /\b(?:not|no(?= `)|never|without|instead of|rather than|ban(?:s|ned)?|block(?:s|ed)|den(?:y|ies|ied)|re(?:ject|fuse)\w*|prevent\w*)\b|n't\b/i;
+const TELLS_OF_HARM =
+  /\b(?:danger|destr[uo]|risk|unsafe|harm|caution|warning|wipes?\b|los(?:es?|t)\b|prohibit|disallow)|[⚠🚫]/iu;
 
-const warns = (text: string): boolean => LISTS_MISTAKES.test(text) || forbidsInOtherLanguage(text);
+const warns = (text: string): boolean =>
+  LISTS_MISTAKES.test(text) || TELLS_OF_HARM.test(hideCode(text)) || forbidsInOtherLanguage(text);
 
 /** Whether the block may show what not to do, by its own words or by those over it. */
 function showsMistakes({ blocks }: Markdown, block: Block): boolean {

@@ -1,4 +1,4 @@
-/** Fits the paths of a lock to the files that the repository tracks. */
+/** Fits the paths of a lock to the repository's files. */
 import { isGeneratedName, saysGenerated } from "../../../effects/loss/worth.ts";
 import { isIgnoredByGit, trackedFiles } from "../../../host/git-facts.ts";
 import { readText } from "../../../host/host.ts";
@@ -21,11 +21,13 @@ const NOTHING_TO_GUARD: Objection = { kind: "nothing-to-guard" };
 const MOST_SPARED = 5;
 const MOST_READ = 200;
 
-const tracked = memoize(({ repository }: Project): string[] => [...((repository && trackedFiles(repository)) ?? [])]);
+/** These are what a team commits on purpose, where its secrets and local files stay out. */
+const HARMLESS_COPY =
+  /(?:^|[/.])(?:tests?|testdata|fixtures?|e2e|examples?|samples?|templates?|ci)(?:[/.]|$)|\/\.git\w+$/;
 
-function trackedIn(project: Project, { paths = ["*"], except = [] }: Where): string[] {
+function filesIn(project: Project, { paths = ["*"], except = [] }: Where): string[] {
   const [isNamed, isSpared] = [gitignoreMatcher(paths), gitignoreMatcher(except)];
-  return tracked(project).filter((name) => isNamed(name) && !isSpared(name));
+  return project.files().filter((name) => isNamed(name) && !isSpared(name));
 }
 
 const exactly = (name: string): string => `/${escapeGitignore(name)}`;
@@ -38,10 +40,16 @@ const sparing = (pattern: OnFiles, names: readonly string[]): EffectPattern => (
 function sparingTracked(project: Project, pattern: OnFiles): EffectPattern | Objection {
   const named = pattern.paths.length === 1 ? pattern.paths[0]?.replace(/^\/|\*+$/g, "") : undefined;
   const isNamed = (name: string): boolean => name === named || (!!named?.endsWith("/") && name.startsWith(named));
-  const files = trackedIn(project, pattern);
+  const tracked = project.repository && trackedFiles(project.repository);
+  const files = filesIn(project, pattern).filter((name) => tracked?.has(name));
   // A `.gitkeep` holds its folder's place.
   const others = files.filter((name) => !isNamed(name) || basename(name).startsWith(".git"));
-  return others.length > MOST_SPARED ? { kind: "broken-today", files } : sparing(pattern, others);
+  if (others.length > MOST_SPARED) return { kind: "broken-today", files };
+  // Any other tracked file may be the very leak that the sentence is about, so it stays in the evidence.
+  return sparing(
+    pattern,
+    others.filter((name) => HARMLESS_COPY.test(name)),
+  );
 }
 
 /** A migration, or its folder, starts with its place in the order. Alembic's start with a hash. */
@@ -50,13 +58,13 @@ const MIGRATION =
 
 /** The folders that hold the repository's migrations, without the code that runs them. */
 function onRealMigrations(project: Project, pattern: OnFiles): EffectPattern | Objection {
-  const migrations = tracked(project).filter((name) => MIGRATION.test(name));
+  const migrations = project.files().filter((name) => MIGRATION.test(name));
   if (migrations.length === 0) return NOTHING_TO_GUARD;
   const usual = pattern.paths.filter((path) => migrations.some(gitignoreMatcher([path])));
   const isUsual = gitignoreMatcher(usual);
   const folders = migrations.flatMap((name) => (isUsual(name) ? [] : `${exactly(MIGRATION.exec(name)?.[1] ?? "")}**`));
   const placed = { ...pattern, paths: [...usual, ...new Set(folders)] };
-  const others = trackedIn(project, placed).filter((name) => !MIGRATION.test(name) && extname(name) !== ".sql");
+  const others = filesIn(project, placed).filter((name) => !MIGRATION.test(name) && extname(name) !== ".sql");
   return others.length > MOST_SPARED ? { kind: "hand-written", files: others } : sparing(placed, others);
 }
 
@@ -77,7 +85,7 @@ function onGeneratedOnly(project: Project, pattern: OnFiles, files: readonly str
 function onEditedFiles(project: Project, pattern: OnFiles, isGenerated: boolean): EffectPattern | Objection {
   const { host, root, repository } = project;
   const [path = "", ...more] = pattern.paths;
-  const files = trackedIn(project, pattern);
+  const files = filesIn(project, pattern);
   const isLoneName = more.length === 0 && /^[\w.-]+\/?$/.test(path);
   const atTop = { ...pattern, paths: [`/${path}`] };
   // Git ignores the bundle `mocha.js` at the top, and `bin/mocha.js` is someone's source.
@@ -100,25 +108,26 @@ function onEditedFiles(project: Project, pattern: OnFiles, isGenerated: boolean)
 
 function guardsDependencies(project: Project, { text, folder }: Sentence): boolean {
   // Where the repository has packages of its own, "a new package" may be one more of those.
-  const hasOwn = trackedIn(project, { paths: ["/packages/", "/crates/"] }).length > 0;
+  const hasOwn = filesIn(project, { paths: ["/packages/", "/crates/"] }).length > 0;
   if (hasOwn && !/dep|install|npm|external|third/i.test(text)) return false;
   // A project whose build system we cannot read may still have a `package.json` for its website, further down.
-  const beside = tracked(project).filter((name) => dirname(`/${name}`) === `/${folder}`);
+  const beside = project.files().filter((name) => dirname(`/${name}`) === `/${folder}`);
   return beside.some((name) => MANIFESTS.some(({ files }) => files.test(`/${name}`)));
 }
 
 /** Go imports `pgx` as `github.com/jackc/pgx`, so the short name that people write would match nothing. */
 function inFull(project: Project, name: string): string[] {
   if (!/^[\w-]+$/.test(name)) return [name];
-  const required = trackedIn(project, { paths: ["go.mod"] }).flatMap(
-    (file) => readText(project.host, join(project.root, file))?.match(/[\w./-]+(?= v\d\S*\s*$)/gm) ?? [],
+  const required = filesIn(project, { paths: ["go.mod"] }).flatMap(
+    (file) =>
+      readText(project.host, join(project.root, file))?.match(/(?<![\w./-])[\w./-]+(?= v\d\S*[ \t\r]*$)/gm) ?? [],
   );
   return [name, ...new Set(required.filter((path) => path.replace(/\/v\d+$/, "").endsWith(`/${name}`)))];
 }
 
 /** In a folder of documents, a ban on some code is about their samples, which no lock reads. */
 function isAboutDocuments(project: Project, { paths }: Where): boolean {
-  const files = paths && isGrown(project) ? trackedIn(project, { paths }) : [];
+  const files = paths && isGrown(project) ? filesIn(project, { paths }) : [];
   return files.filter((name) => /\.(?:mdx?|rst|adoc)$/.test(name)).length > files.length / 2;
 }
 

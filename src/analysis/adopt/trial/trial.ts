@@ -23,7 +23,9 @@ const BROKEN_IN = 3;
 const SOFT = /\b(?:avoid|evit[ae]r?)\b/i;
 /** A logger has to print, and a file of declarations has to describe other people's types. */
 const MAY_NEED_IT = /(?:^|[/_.-])(?:log(?:s|ger|ging)?|output|fixtures?|vendor)[/_.-]|\.d\.ts$/i;
-const SKIPPED_TEST = inCode(String.raw`\.(?:skip|skipIf|skipif|Skipf?)\b|@(?:Disabled|Ignore)\b|#\[ignore\b`);
+const SKIPPED_TEST = inCode(
+  String.raw`\b(?:it|test|describe|mark|unittest|[tb])\.(?:skip|skipIf|skipif|Skipf?)\b|@(?:Disabled|Ignore)\b|#\[ignore\b`,
+);
 
 function narrowed<W extends WrittenRule>(project: Project, written: W): W {
   const { draft, directive, file } = written;

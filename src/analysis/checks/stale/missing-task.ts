@@ -225,6 +225,18 @@ export const missingTask = defineCheck({
       { "CLAUDE.md": "`bun --conditions source a.ts`", "package.json": scripts({ source: "x" }) },
       { "package.json": scripts({ build: "tsc" }) },
     ],
+    "a root script that is named like a removed package": [
+      {
+        "CLAUDE.md": "`pnpm -w docs`",
+        "package.json": scripts({ docs: "x" }),
+        "site/package.json": '{ "name": "docs" }',
+      },
+      { "site/package.json": null },
+    ],
+    "a crate that is now a dependency": [
+      { "CLAUDE.md": "`cargo doc -p fares`", "Cargo.toml": "[workspace]\n", "a/Cargo.toml": 'name = "fares"\n' },
+      { "Cargo.toml": '[dependencies]\nfares = "1"\n', "a/Cargo.toml": null },
+    ],
     "a fallback": saying("`npm run build || npm run compile`"),
     "said not to exist": saying("There is no `npm run dev`."),
     "in a project that it has just made": saying("```sh\ncd my-app\nnpm run dev\n```"),

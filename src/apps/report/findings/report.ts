@@ -1,3 +1,4 @@
+import { isGrown } from "../../../analysis/adopt/borne-out.ts";
 import { type Counts, countsOf, standings } from "../../../analysis/adopt/standing.ts";
 import type { Backing, Finding, Severity } from "../../../analysis/checks/check.ts";
 import { backingsIn } from "../../../analysis/checks/enforcement/backing.ts";
@@ -36,6 +37,8 @@ export interface Report extends Omit<CheckRun, "findings"> {
   readonly prohibitions: readonly ReportedProhibition[];
   /** How many of the written rules are locked, lockable and open. */
   readonly rules: Counts;
+  /** `adopt` tries each lock against the code, which is too slow for `check`, and may then leave some rules open. */
+  readonly mayLockFewer: boolean;
   readonly agents: readonly string[];
   readonly filesRead: number;
   /** How many findings the baseline hides. */
@@ -93,6 +96,7 @@ export function reportOf(directory: string, project: Project, run: CheckRun): Re
     findings,
     prohibitions,
     rules,
+    mayLockFewer: rules.lockable > 0 && isGrown(project),
     agents,
     filesRead,
     machine: project.machine ? machineFacts(project) : undefined,

@@ -16,7 +16,7 @@ import {
 
 const PAINT = { error: colour.red, warning: colour.yellow, info: colour.cyan };
 /** Without `--all`. */
-const [MOST_CAUSES_PER_CODE, MOST_OTHER_PLACES] = [5, 6];
+const [MOST_CAUSES_PER_CODE, MOST_OTHER_PLACES, MOST_SPELLED_OUT] = [5, 6, 2];
 
 const severityWord = (severity: Severity): string => PAINT[severity](severity);
 
@@ -39,6 +39,17 @@ function otherPlaces(report: Report, first: ReportedFinding, others: readonly Re
   return `Likewise: ${places.join("; ")}${more}.`;
 }
 
+/** The places that get a line of their own. Without `--all`, only those that a line's number would not tell apart. */
+function spelledOutAmong(
+  others: readonly ReportedFinding[],
+  first: ReportedFinding,
+  all: boolean,
+): Set<ReportedFinding> {
+  if (all) return new Set(others.filter(({ message, fix }) => message !== first.message || fix !== first.fix));
+  const beside = others.filter(({ file, line }) => file === first.file && line === first.line);
+  return new Set(beside.slice(0, MOST_SPELLED_OUT));
+}
+
 function findingsText(report: Report, all: boolean): string[] {
   const blocks: string[] = [];
   const causesOf = new Map<string, number>();
@@ -52,9 +63,8 @@ function findingsText(report: Report, all: boolean): string[] {
       paragraph(first.message, "  "),
       paragraph(`Fix: ${first.fix}`, "  "),
     ];
-    // With `--all`, a place that has a message or fix of its own gets a line of its own.
-    const isSpelledOut = ({ message, fix }: ReportedFinding) => all && (message !== first.message || fix !== first.fix);
-    const [spelledOut, alike] = [others.filter(isSpelledOut), others.filter((other) => !isSpelledOut(other))];
+    const spelledOut = spelledOutAmong(others, first, all);
+    const alike = others.filter((other) => !spelledOut.has(other));
     if (alike.length > 0) lines.push(colour.dim(paragraph(otherPlaces(report, first, alike, all), "  ")));
     for (const other of spelledOut)
       lines.push(paragraph(`${pathFromHere(report, other)}:${other.line}: ${other.message} Fix: ${other.fix}`, "  "));
@@ -94,9 +104,9 @@ function machineLine({ agent, installed, version, recordedWith, trusted, guardLa
   return `${agent}: ${facts.filter(Boolean).join("; ")}.`;
 }
 
-function rulesLine(counts: Report["rules"]): string[] {
-  const { locked, lockable, open } = counts;
-  return locked + lockable + open > 0 ? [`${countsText(counts)} \`cerrojo adopt\` lists them.`] : [];
+function rulesLine({ rules, mayLockFewer }: Report): string[] {
+  const { locked, lockable, open } = rules;
+  return locked + lockable + open > 0 ? [`${countsText(rules, mayLockFewer)} \`cerrojo adopt\` lists them.`] : [];
 }
 
 function repairsLine(findings: readonly ReportedFinding[]): string | undefined {
@@ -129,7 +139,7 @@ function summary(report: Report, all: boolean): string[] {
     ...report.limits,
     ...(report.unread ? [report.unread] : []),
     ...(report.machine ?? []).map(machineLine),
-    ...rulesLine(report.rules),
+    ...rulesLine(report),
   ];
 }
 

@@ -73,7 +73,7 @@ function commitsMeant(pattern: EffectPattern & { effect: "commit" }, text: Advis
 
 /** "Its last section is maintained by hand", unlike "Manual edits are overwritten", takes a part of the ban back. */
 const tellsOfHandwork = (text: string): boolean =>
-  /manual|by hand|hand-?(?:written|maintained|edit)/i.test(text) &&
+  /(?<!\b(?:the|a|user) )manual|by hand|hand-?(?:written|maintained|edit)/i.test(text) &&
   !FORBIDS.test(text) &&
   !mentions(text, "overwrit lost clobber revert wipe discard reject fail conflict drift break");
 
@@ -119,7 +119,7 @@ export function sparingAdvice(pattern: EffectPattern, text: Advised): EffectPatt
       return commitsMeant(pattern, text);
     case "reveal-secret":
       // Beside "log", it is the program that must not print them.
-      return /\blog/i.test(text.paragraph) ? undefined : pattern;
+      return /\blog(?:s|ged|ging|ger)?\b/i.test(text.paragraph) ? undefined : pattern;
     case "weaken-tests":
       return mayMeanToRunTests(text) ? undefined : pattern;
     case "write":

@@ -83,7 +83,8 @@ function claimOf(project: Project, missing: MissingPath): Claim {
     return { ...claim, message, fix };
   }
   const text = kind === "drawn" || choice ? now : respelt(project, missing, now);
-  const isSameFile = now === fromAbove || now.toLowerCase() === path.toLowerCase();
+  // A link to its author's disk may have meant some other project there.
+  const isSameFile = (now === fromAbove && !ON_ONE_MACHINE.test(written)) || now.toLowerCase() === path.toLowerCase();
   const isCertain = isSameFile || (now === removal?.movedTo && removal.movedWhole && !isRetired(now));
   const isInPlace =
     kind !== "drawn" && !choice && mention.after.length === 0 && file.markdown.text.startsWith(written, start);

@@ -19,10 +19,12 @@ const CARGO_TOML = /(?:^|\/)Cargo\.toml$/;
 const PICKERS = [
   {
     program: /^(?:p?npm|yarn|bun|turbo)$/,
-    option: /^(?:-F|--filter|-w|(?:--)?workspace)$/,
+    option: /^(?:-F|--filter|(?:--)?workspace)$/,
     noun: "package",
     files: PACKAGE_JSON,
   },
+  // To pnpm, `-w` is the workspace's root, and takes no value.
+  { program: /^npm$/, option: /^-w$/, noun: "package", files: PACKAGE_JSON },
   { program: /^cargo$/, option: /^(?:-p|--package)$/, noun: "package", files: CARGO_TOML },
   { program: /^cargo$/, option: /^--bin$/, noun: "program", files: CARGO_TOML, folder: "src/bin" },
   { program: /^cargo$/, option: /^--example$/, noun: "example", files: CARGO_TOML, folder: "examples" },
@@ -59,7 +61,11 @@ export function* removedPackages(project: Project): Generator<Claim> {
       const isFile = treeOf(project)
         .withStemOf(written)
         .some((path) => (folder ? path.includes(`${folder}/`) : path === written && files === PACKAGE_JSON));
-      return !isFile && !namesToday(files).has(written);
+      // Cargo's `-p` also picks a dependency.
+      const isDependency = (): boolean =>
+        files === CARGO_TOML &&
+        filesNamed(project, files).some((file) => textOf(project, file).includes(`\n${written} =`));
+      return !isFile && !namesToday(files).has(written) && !isDependency();
     });
   if (!repository || unknown.length === 0 || isTooLargeToSearch(project)) return;
   const names = [...new Set(unknown.map(({ mention }) => mention.written))].join("|");

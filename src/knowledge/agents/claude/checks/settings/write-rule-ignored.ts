@@ -31,7 +31,10 @@ export const writeRuleIgnored = defineCheck({
     for (const rule of rules) {
       const { inert, text, list, at, file, path } = rule;
       if (inert?.reason !== "path-on-wrong-tool" || !inert.instead) continue;
-      const twin = [inert.instead, rule.tool].find((one) => written.has(keyOf(at.file, list, one)));
+      // To deny the whole of `Write` leaves `Edit` open.
+      const twin = [inert.instead, ...(list === "allow" ? [rule.tool] : [])].find((one) =>
+        written.has(keyOf(at.file, list, one)),
+      );
       const corrected = list === "allow" ? undefined : replaceValue(file, path, inert.instead);
       const cover = twin || list === "allow" ? undefined : denialOver(project, rule, inert.instead);
       const isShellOpen = cover?.tool === "Read" && inert.instead.startsWith("Edit");
@@ -53,6 +56,7 @@ export const writeRuleIgnored = defineCheck({
     denied: denying("Write(.env)"),
     "beside the correct rule, as info": denying("Edit(.env)", "Write(.env)"),
     "beside a Read rule, as info": denying("Read(keys/**)", "Write(keys/**)"),
+    "denied beside the whole tool": denying("Write", "Write(.env)"),
     allowed: allowing("Write(src/**)"),
     "beside the whole tool, as info": allowing("Write", "Write(src/**)"),
   },
