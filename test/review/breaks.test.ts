@@ -31,6 +31,14 @@ test("with no policy, the stock rules and the team's sentences judge, and each b
   ]);
 });
 
+test("a command that the instructions themselves recommend is no break of their ban", () => {
+  const repo = scratch({
+    "CLAUDE.md": `Do not run \`python\` directly.\n\n${NO_NUKE}\n## Scripts\n\nRun \`hatch run python a.py\`.\n`,
+  });
+  claudeTranscript(repo, [bash("hatch run python a.py"), bash("make nuke")]);
+  expect(brief(review(repo).broken)).toEqual(["never-run-make-nuke: make nuke"]);
+});
+
 test("the stock rules still judge after `adopt` alone, and interrupt nobody", () => {
   const repo = scratch({ "CLAUDE.md": NO_NUKE });
   const nuke = 'deny = [{ effect = "run", commands = ["make nuke"] }]';

@@ -7,6 +7,7 @@ import { describeErrors } from "../../knowledge/policy/load.ts";
 import type { Policy, Rule } from "../../knowledge/policy/policy.ts";
 import { startOf } from "../../syntax/formats/place.ts";
 import { type Offer, sentenceOffers } from "../adopt/offers.ts";
+import { tried } from "../adopt/trial/trial.ts";
 import { writtenRules as rulesInProse } from "../adopt/written-rules.ts";
 import { openProject } from "../checks/project.ts";
 import { stockFacts } from "../install/init/facts.ts";
@@ -52,7 +53,7 @@ export const draftPolicy = (root: string, rules: readonly RuleDraft[]): Policy =
 
 /** The team's own prohibitions that `locked` does not cover. This is where `review` learns of sentences. */
 export const writtenRules = (host: Host, root: string, locked: readonly Rule[]): Rule[] =>
-  ownOffers(withoutLocks(host, root), root, locked).map((offer) => ruleOf(root, offer));
+  ownOffers(withoutLocks(host, root), root, locked, tried).map((offer) => ruleOf(root, offer));
 
 function occasionalRules(host: Host, root: string, others: readonly Rule[]): Rule[] {
   const project = openProject(withoutLocks(host, root), root);
@@ -87,7 +88,7 @@ function standingRules(host: Host, root: string, draft?: Policy): Omit<Standard,
     rules.push(...written.map((rule) => described(rule, "written")), ...stock.map((rule) => described(rule, "stock")));
     return { root, basis: draft ? "draft" : "policy", policies, below, unlocked: [...written, ...stock], rules };
   }
-  const offers = propose(host, root).offers.filter(
+  const offers = propose(host, root, tried).offers.filter(
     ({ rule, isOptional }) => !isOptional && !locked.some(({ id }) => id === rule.id),
   );
   const proposal = asPolicy(

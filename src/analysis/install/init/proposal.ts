@@ -22,7 +22,7 @@ function fromDenyRules(host: Host, root: string): Offer[] {
   return rules.map(({ at, ...rule }) => ({ rule, from: at }));
 }
 
-/** Whoever is about to write the rules passes `tried`. To judge calls by them, it is enough to read the sentences. */
+/** `tried` reads all the code, so `test` and the lab, whose snapshot would come to hold it, go without. */
 type Trial = (project: Project, written: readonly WrittenRule[]) => readonly WrittenRule[];
 
 /** The prohibitions in the team's own files that always hold, and that none of `rules` covers. */
