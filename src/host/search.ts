@@ -89,9 +89,10 @@ export function searchWords(
   shown: Shown,
 ): SearchHit[] | undefined {
   const all = "blobs" in scope && scope.blobs.length === 0 ? [] : [...new Set(words)];
+  const places = all.length === 0 ? [] : placesOf(repository, scope);
   const found: SearchHit[][] = [];
   for (let from = 0; from < all.length; from += WORDS_PER_SEARCH) {
-    for (const where of placesOf(repository, scope)) {
+    for (const where of places) {
       const output = search(repository, all.slice(from, from + WORDS_PER_SEARCH), where, shown);
       if (output === undefined) return undefined;
       found.push(hitsIn(repository)(output));

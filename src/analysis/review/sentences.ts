@@ -8,11 +8,11 @@ import { breaches } from "../prove/rules.ts";
 import type { Exchange } from "./conversation.ts";
 import type { Past } from "./past.ts";
 import type { SentenceState } from "./result.ts";
-import { type Standard, writtenRules } from "./standard.ts";
+import type { Standard } from "./standard.ts";
 
 /** Finds out whether the model had a rule's sentence when it made a call. */
-export function sentenceFinder(host: Host, { root, rules, occasional }: Standard, past: Past) {
-  const prose = lazy(() => writtenRules(host, root, []).filter(({ at }) => /\.(?:mdc?|txt)$|rules$/.test(at.file)));
+export function sentenceFinder(host: Host, { root, rules, occasional, writtenRules }: Standard, past: Past) {
+  const prose = lazy(() => writtenRules([]).filter(({ at }) => /\.(?:mdc?|txt)$|rules$/.test(at.file)));
   const lettersIn = memoize((_: object) => memoize(lettersOf));
   const loadedAtStart = memoize((agent: Agent) =>
     memoize((cwd: string) => agent.context({ host, cwd: host.realPath(cwd) ?? root }).start),

@@ -1,4 +1,5 @@
 import type { Host } from "../../host/host.ts";
+import { lazy } from "../../host/lazy.ts";
 import { isInside } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import { type BindingPolicy, bindingPolicies, policiesAround } from "../../knowledge/policy/binding.ts";
@@ -6,13 +7,13 @@ import { type RuleDraft, ruleFrom } from "../../knowledge/policy/draft.ts";
 import { describeErrors } from "../../knowledge/policy/load.ts";
 import type { Policy, Rule } from "../../knowledge/policy/policy.ts";
 import { startOf } from "../../syntax/formats/place.ts";
-import { type Offer, sentenceOffers } from "../adopt/offers.ts";
+import { newOffers, type Offer, sentenceOffers } from "../adopt/offers.ts";
 import { tried } from "../adopt/trial/trial.ts";
 import { writtenRules as rulesInProse } from "../adopt/written-rules.ts";
 import { openProject } from "../checks/project.ts";
 import { stockFacts } from "../install/init/facts.ts";
 import { missingStock } from "../install/init/packs.ts";
-import { ownOffers, propose } from "../install/init/proposal.ts";
+import { ownProhibitions, propose } from "../install/init/proposal.ts";
 import { withoutLocks } from "../install/sync.ts";
 import { asPolicy } from "../prove/rules.ts";
 import type { Review, ReviewedRule } from "./result.ts";
@@ -30,6 +31,8 @@ export interface Standard {
   /** Those of `unlocked` that stand in a skill or a scoped rule. They bind only an agent that was given them. */
   readonly occasional: readonly Rule[];
   readonly rules: readonly ReviewedRule[];
+  /** The team's own prohibitions that `locked` does not cover. This is where `review` learns of sentences. */
+  readonly writtenRules: (locked: readonly Rule[]) => Rule[];
 }
 
 const ruleOf = (root: string, { rule, from }: Offer): Rule => ruleFrom(rule, from ?? startOf(root));
@@ -51,9 +54,12 @@ export const draftPolicy = (root: string, rules: readonly RuleDraft[]): Policy =
     rules.map((rule) => ruleOf(root, { rule })),
   );
 
-/** The team's own prohibitions that `locked` does not cover. This is where `review` learns of sentences. */
-export const writtenRules = (host: Host, root: string, locked: readonly Rule[]): Rule[] =>
-  ownOffers(withoutLocks(host, root), root, locked, tried).map((offer) => ruleOf(root, offer));
+/** The trial reads all the code, so one run of it serves every question. */
+function writtenRulesIn(host: Host, root: string): Standard["writtenRules"] {
+  const bare = lazy(() => withoutLocks(host, root));
+  const prohibitions = lazy(() => ownProhibitions(bare(), root, tried));
+  return (locked) => newOffers(bare(), root, prohibitions(), locked).map((offer) => ruleOf(root, offer));
+}
 
 function occasionalRules(host: Host, root: string, others: readonly Rule[]): Rule[] {
   const project = openProject(withoutLocks(host, root), root);
@@ -70,7 +76,12 @@ function sound({ policy, errors }: BindingPolicy): Policy {
 }
 
 /** The project's policies or, where it has none, all that `init --adopt` would write. `draft` replaces its file. */
-function standingRules(host: Host, root: string, draft?: Policy): Omit<Standard, "occasional"> {
+function standingRules(
+  host: Host,
+  root: string,
+  writtenRules: Standard["writtenRules"],
+  draft?: Policy,
+): Omit<Standard, "occasional" | "writtenRules"> {
   const policies = bindingPolicies(host, [root], undefined, draft).map(sound);
   const below = policiesAround(host, root).flatMap(({ policy }) =>
     policy && policy.root !== root && isInside(root, policy.root) ? policy : [],
@@ -79,7 +90,7 @@ function standingRules(host: Host, root: string, draft?: Policy): Omit<Standard,
   const rules = locked.map((rule) => described(rule, "policy"));
   const own = policies.find((policy) => policy.root === root && !policy.level);
   if (own) {
-    const written = writtenRules(host, root, locked);
+    const written = writtenRules(locked);
     // A policy that `adopt` started says nothing yet about the stock rules, so their breaks are still worth knowing.
     const isAdoptedOnly = !draft && own.rules.length > 0 && own.rules.every(({ from }) => from !== undefined);
     const stock = (isAdoptedOnly ? missingStock(own, stockFacts(host, root)) : []).map((rule) =>
@@ -100,12 +111,14 @@ function standingRules(host: Host, root: string, draft?: Policy): Omit<Standard,
 }
 
 export function standardFor(host: Host, root: string, draft?: Policy): Standard {
-  const standing = standingRules(host, root, draft);
+  const writtenRules = writtenRulesIn(host, root);
+  const standing = standingRules(host, root, writtenRules, draft);
   const { policies, below, unlocked, rules } = standing;
   const others = [...[...policies, ...below].flatMap((policy) => policy.rules), ...unlocked];
   const occasional = occasionalRules(host, root, others);
   return {
     ...standing,
+    writtenRules,
     occasional,
     unlocked: [...unlocked, ...occasional],
     rules: [...rules, ...occasional.map((rule) => described(rule, "written"))],

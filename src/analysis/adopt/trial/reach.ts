@@ -87,22 +87,16 @@ function onEditedFiles(project: Project, pattern: OnFiles, isGenerated: boolean)
   const [path = "", ...more] = pattern.paths;
   const files = filesIn(project, pattern);
   const isLoneName = more.length === 0 && /^[\w.-]+\/?$/.test(path);
+  const isNestedFolder = more.length === 0 && /^\w[\w.-]*\/[\w./-]+\/$/.test(path);
+  const isIgnored = (): boolean => isIgnoredByGit(repository, join(root, path, path.endsWith("/") ? "file" : ""));
+  const isAbsent = (): boolean => files.length === 0 && isGrown(project) && !host.stat(join(root, path));
   const atTop = { ...pattern, paths: [`/${path}`] };
   // Git ignores the bundle `mocha.js` at the top, and `bin/mocha.js` is someone's source.
-  if (isLoneName && isIgnoredByGit(repository, join(root, path, path.endsWith("/") ? "file" : "")))
-    return files.some((name) => !name.startsWith(path)) ? atTop : pattern;
-  const isAbsent = files.length === 0 && isLoneName && !host.stat(join(root, path));
+  if (isLoneName && isIgnored()) return files.some((name) => !name.startsWith(path)) ? atTop : pattern;
   // A `.env` and what a tool makes may be missing from a fresh clone.
-  if (isAbsent && isGrown(project) && !isGenerated && !path.startsWith(".env")) return NOTHING_TO_GUARD;
+  if (isLoneName && isAbsent() && !isGenerated && !path.startsWith(".env")) return NOTHING_TO_GUARD;
   // Output that is neither here nor ignored lies in some other folder than the sentence gives.
-  const isMisplaced = files.length === 0 && more.length === 0 && /^\w[\w.-]*\/[\w./-]+\/$/.test(path);
-  if (
-    isMisplaced &&
-    isGrown(project) &&
-    !isIgnoredByGit(repository, join(root, path, "file")) &&
-    !host.stat(join(root, path))
-  )
-    return NOTHING_TO_GUARD;
+  if (isNestedFolder && isAbsent() && !isIgnored()) return NOTHING_TO_GUARD;
   return isGenerated ? onGeneratedOnly(project, pattern, files) : pattern;
 }
 

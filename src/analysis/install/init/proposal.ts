@@ -25,13 +25,17 @@ function fromDenyRules(host: Host, root: string): Offer[] {
 /** `tried` reads all the code, so `test` and the lab, whose snapshot would come to hold it, go without. */
 type Trial = (project: Project, written: readonly WrittenRule[]) => readonly WrittenRule[];
 
-/** The prohibitions in the team's own files that always hold, and that none of `rules` covers. */
-export function ownOffers(host: Host, root: string, rules: readonly RuleDraft[], trial?: Trial): Offer[] {
+/** The prohibitions in the team's own files that always hold. */
+export function ownProhibitions(host: Host, root: string, trial?: Trial): Offer[] {
   const project = openProject(host, root);
   const read = writtenRules(project).filter(({ isOccasional }) => !isOccasional);
   const written = trial?.(project, read) ?? read;
-  return newOffers(host, root, [...fromDenyRules(host, root), ...offersOf(written)], rules);
+  return [...fromDenyRules(host, root), ...offersOf(written)];
 }
+
+/** Those of the team's own prohibitions that none of `rules` covers. */
+export const ownOffers = (host: Host, root: string, rules: readonly RuleDraft[], trial?: Trial): Offer[] =>
+  newOffers(host, root, ownProhibitions(host, root, trial), rules);
 
 export function propose(host: Host, root: string, trial?: Trial): Proposal {
   const stock = stockRules(stockFacts(host, root));

@@ -14,9 +14,11 @@ export function placeOf({ file, start }: Pick<Located, "file" | "start">): Place
   return { file: file.path, line: file.markdown.lineAt(start) };
 }
 
-/** What one commit left stale is one finding. */
+/** What one commit left stale is one finding, whichever check finds it. */
+const commitCause = ({ commit }: { commit: string }): string => commit.slice(0, 7);
+
 export function causedBy(removal: { commit: string } | undefined, repairs?: readonly Repair[]): Partial<Claim> {
-  return removal ? { cause: removal.commit.slice(0, 7), change: "review", repairs } : { repairs };
+  return removal ? { cause: commitCause(removal), change: "review", repairs } : { repairs };
 }
 
 const OUTCOMES: Partial<Record<MentionKind, string>> = {
@@ -57,7 +59,7 @@ function causesOf(project: Project, { mention, path, removal, now }: MissingPath
   const { file, written, kind, block, fromAbove } = mention;
   const folder = outermostMissing(project, path);
   const section = `${file.path} ${block.heading?.start}`;
-  if (removal) return [removal.commit.slice(0, 7), folder, ...(kind === "drawn" ? [section] : [])];
+  if (removal) return [commitCause(removal), folder, ...(kind === "drawn" ? [section] : [])];
   if (now !== undefined && now === fromAbove) return ["../"];
   // So are a page's bare names, and the files that a skill was copied without.
   const isOfPage = kind === "link" ? file.kind === "skill" : kind === "drawn" || !written.includes("/");
